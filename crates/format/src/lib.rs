@@ -21,6 +21,7 @@ pub use markdown::to_html;
 pub use name::SkillName;
 pub use problem::Problem;
 pub use repair::{Repair, repair};
+pub use yaml::yaml_to_json;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 

@@ -137,3 +137,27 @@ pub(crate) fn quote(text: &str) -> String {
         serde_json::Value::from(text).to_string()
     }
 }
+
+/// Any YAML document as JSON, for reading what other plugins have stored. The error is a line and a cause.
+pub fn yaml_to_json(source: &str) -> Result<serde_json::Value, String> {
+    fn convert(value: &Value, allowance: &mut u32) -> Option<serde_json::Value> {
+        *allowance = allowance.checked_sub(1)?;
+        Some(match value {
+            Value::Null => serde_json::Value::Null,
+            Value::Bool(flag) => (*flag).into(),
+            Value::Number(number) => (*number).into(),
+            Value::Text(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(|item| convert(item, allowance)).collect::<Option<_>>()?,
+            Value::Map(entries) => {
+                let named = entries
+                    .iter()
+                    .filter_map(|(key, value)| if let Value::Text(key) = key { Some((key, value)) } else { None });
+                serde_json::Value::Object(
+                    named.map(|(key, value)| Some((key.clone(), convert(value, allowance)?))).collect::<Option<_>>()?,
+                )
+            }
+        })
+    }
+    let parsed = parse(source).map_err(|mistake| format!("line {}: {}", mistake.line, mistake.detail))?;
+    convert(&parsed, &mut 1_000_000).ok_or_else(|| "its aliases expand too far".to_owned())
+}

@@ -1,8 +1,8 @@
 //! What the engine says to people: every text in both languages, every error with a stable code.
 
-use std::{fmt, io};
+use std::{cell::Cell, fmt, io};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
 use ts_rs::TS;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,10 +13,36 @@ pub enum Language {
 }
 
 /// Both languages travel together, so that the reader chooses and a stored text outlives a change of language.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, TS)]
 pub struct Text {
     pub en: String,
     pub zh: String,
+}
+
+thread_local! {
+    static SERIALIZED_LANGUAGE: Cell<Option<Language>> = const { Cell::new(None) };
+}
+
+impl Language {
+    /// While `serialize` runs, each [`Text`] is written as a plain string in this language.
+    pub fn serialize_texts<T>(self, serialize: impl FnOnce() -> T) -> T {
+        SERIALIZED_LANGUAGE.set(Some(self));
+        let result = serialize();
+        SERIALIZED_LANGUAGE.set(None);
+        result
+    }
+}
+
+impl Serialize for Text {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Some(language) = SERIALIZED_LANGUAGE.get() {
+            return serializer.serialize_str(self.get(language));
+        }
+        let mut both = serializer.serialize_struct("Text", 2)?;
+        both.serialize_field("en", &self.en)?;
+        both.serialize_field("zh", &self.zh)?;
+        both.end()
+    }
 }
 
 /// Formats a [`Text`] from an English and a Chinese template with the same arguments.

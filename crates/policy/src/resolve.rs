@@ -23,6 +23,10 @@ pub enum Selection {
 }
 
 impl Selection {
+    pub fn chooses(&self, name: &str) -> bool {
+        matches!(self, Self::Only(names) if names.contains(name))
+    }
+
     pub fn excludes(&self, name: &str) -> bool {
         matches!(self, Self::Only(names) if !names.contains(name))
     }

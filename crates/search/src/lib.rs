@@ -1,1 +1,11 @@
+//! Ranked search over skills: BM25F, with stems, parts of words, typos in names, and Chinese as character pairs.
+//!
+//! There is no inverted index. A query is matched against the vocabulary and then makes one pass over the documents,
+//! which takes milliseconds at 10,000 skills and lets one document change without touching the rest.
 
+mod index;
+mod query;
+mod words;
+
+pub use index::{Document, Index};
+pub use query::{Hit, Query};

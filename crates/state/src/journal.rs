@@ -49,7 +49,7 @@ impl Moves {
 }
 
 /// Equal for equal names, bytes, executable bits and link targets.
-pub(crate) fn fingerprint(path: &Path) -> io::Result<String> {
+pub fn fingerprint(path: &Path) -> io::Result<String> {
     let mut hasher = blake3::Hasher::new();
     for node in walk(path, &[]) {
         let node = node?;

@@ -19,6 +19,7 @@ use std::{
 };
 
 pub use content::{Item, Tree, hash};
+pub use journal::fingerprint;
 pub use log::{Actor, Heading, Operation};
 pub use plan::{FileChange, Plan};
 pub use records::{Fact, Note, Reader, Writer};

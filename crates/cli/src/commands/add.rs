@@ -1,0 +1,221 @@
+use clap::Args;
+use skillhelm_engine::{
+    Severity,
+    install::{
+        add::{self, Install, Pick},
+        preview::{self, ListSource, Offer, OpenSource, Preview},
+        store::{self, SearchStore},
+    },
+};
+use skillhelm_message::{Class, Result, Text, text};
+
+use crate::{
+    arguments::{Place, here},
+    show,
+    terminal::{Terminal, wrong_usage},
+};
+
+#[derive(Args)]
+pub struct Add {
+    /// owner/repo, a link, a git address, a folder, an archive, or a quoted `npx skills add` command | owner/repo、链接、git 地址、文件夹、压缩包，或加引号的 `npx skills add` 命令
+    source: String,
+    /// Only list what the source offers | 只列出来源中的技能
+    #[arg(long)]
+    list: bool,
+    /// Install every skill in it | 安装其中的全部技能
+    #[arg(long, conflicts_with = "skills")]
+    all: bool,
+    /// Install these, by name or by folder | 按名称或文件夹安装指定技能
+    #[arg(long = "skill", value_name = "NAME", num_args = 1..)]
+    skills: Vec<String>,
+    /// Look only in this folder of the source | 只在来源的该文件夹中查找
+    #[arg(long, value_name = "DIR")]
+    folder: Option<String>,
+    /// Install one skill under this name | 以该名称安装单个技能
+    #[arg(long = "as", value_name = "NAME", conflicts_with = "all")]
+    name: Option<String>,
+    /// Replace a skill of the same name, keeping a version of it | 替换同名技能，并保留其版本
+    #[arg(long)]
+    replace: bool,
+    /// Confirm high findings; -y alone does not | 确认接受高风险发现；仅有 -y 不算确认
+    #[arg(long)]
+    accept_risk: bool,
+    #[command(flatten)]
+    place: Place,
+}
+
+fn has_high_finding(offer: &Offer) -> bool {
+    offer.findings.iter().any(|finding| finding.severity == Severity::High)
+}
+
+fn list(terminal: &Terminal, offers: &[&Offer]) {
+    let remarks = |offer: &Offer| {
+        let scripts = offer.scripts.len();
+        let remarks = [
+            offer.obstacle.as_ref().map(|cause| text!("cannot be installed: <>", "无法安装：<>").with(cause)),
+            has_high_finding(offer).then(|| text!("HIGH FINDING", "高风险")),
+            offer
+                .already_in_dsh
+                .then(|| text!("already a DSH skill", "已是 DSH 技能"))
+                .or(offer.clash.as_ref().map(|_| text!("name taken", "名称已占用"))),
+            offer.repaired.as_ref().map(|_| text!("repaired", "已修复")),
+            (scripts > 0).then(|| text!("{scripts} scripts", "{scripts} 个脚本")),
+        ];
+        remarks.iter().flatten().map(|remark| format!("[{}] ", terminal.pick(remark))).collect::<String>()
+    };
+    let cells = |offer: &&Offer| {
+        vec![
+            offer.name.clone(),
+            offer.files.to_string(),
+            indicatif::HumanBytes(offer.size).to_string(),
+            remarks(offer) + &offer.description,
+        ]
+    };
+    show::table(
+        terminal,
+        &[text!("NAME", "名称"), text!("FILES", "文件数"), text!("SIZE", "大小"), text!("DESCRIPTION", "描述")],
+        offers.iter().map(cells),
+    );
+}
+
+impl Add {
+    pub fn run(self, terminal: &Terminal) -> Result<()> {
+        let (call, destination) = (terminal.call(), self.place.destination());
+        let id = preview::open(
+            &call,
+            OpenSource { source: self.source.clone(), folder: self.folder.clone(), skills: self.skills.clone() },
+        )?
+        .id;
+        let preview = preview::list(&call, ListSource { id, destination, context: here() })?;
+        if self.list {
+            return terminal.answer(&preview, |preview| list(terminal, &preview.skills.iter().collect::<Vec<_>>()));
+        }
+        let mut picks = Vec::new();
+        let (offers, mut left_out) = self.chosen(terminal, &preview)?;
+        for offer in &offers {
+            let accept_risk = has_high_finding(offer)
+                && (self.accept_risk
+                    || terminal.flags.dry_run
+                    || terminal.accepts_risk(&offer.name, &offer.findings)?);
+            if has_high_finding(offer) && !accept_risk {
+                terminal.aside(|| {
+                    offer
+                        .findings
+                        .iter()
+                        .filter(|finding| finding.severity == Severity::High)
+                        .for_each(|finding| show::finding(terminal, &offer.name, finding))
+                });
+                if self.all {
+                    left_out.push(text!(
+                        "{} was left out: its high finding needs --accept-risk.",
+                        "已跳过 {}：其高风险发现需要 --accept-risk。",
+                        offer.name
+                    ));
+                    continue;
+                }
+            }
+            picks.push(Pick { path: offer.path.clone(), name: self.name.clone(), replace: self.replace, accept_risk });
+        }
+        terminal.fail_if(!left_out.is_empty());
+        let request = Install { id: preview.id.clone(), picks, destination, context: here() };
+        let install = |call: &skillhelm_engine::Call<'_>| {
+            let mut installed = add::install(call, request.clone())?;
+            installed.outcome.notes.extend(left_out.iter().cloned());
+            Ok(installed)
+        };
+        let describe = |_: &_| {
+            if !terminal.flags.yes {
+                list(terminal, &offers);
+                offers.iter().for_each(|offer| {
+                    offer.findings.iter().for_each(|finding| show::finding(terminal, &offer.name, finding))
+                });
+            }
+        };
+        terminal.change(install, describe).map(drop)
+    }
+
+    /// The skills to install, and why any that `--all` would have meant are not among them.
+    fn chosen<'a>(&self, terminal: &Terminal, preview: &'a Preview) -> Result<(Vec<&'a Offer>, Vec<Text>)> {
+        if let Some(name) = preview.absent.first() {
+            let message = text!("{} has no skill {name}.", "{} 中没有技能 {name}。", preview.title);
+            return Err(Class::NotFound
+                .error("unknown-skill", message)
+                .hint(text!("--list shows what it has.", "可用 --list 查看其中的技能。")));
+        }
+        if self.all {
+            let (mut names, mut left_out) = (std::collections::HashSet::new(), Vec::new());
+            let mut offers: Vec<&Offer> =
+                preview.skills.iter().filter(|offer| !offer.duplicate && !offer.already_in_dsh).collect();
+            offers.retain(|Offer { name, path, obstacle, clash, .. }| {
+                let cause = match (obstacle, clash) {
+                    (Some(obstacle), _) => obstacle.clone(),
+                    (_, Some(holder)) if !self.replace => text!(
+                        "{holder} has that name; use --replace, or --skill with --as.",
+                        "{holder} 已使用该名称；请用 --replace，或配合 --skill 使用 --as。"
+                    ),
+                    _ if !names.insert(name) => text!(
+                        "Another skill in the source has that name; use --skill {path} --as NAME.",
+                        "来源中另有同名技能；请使用 --skill {path} --as 新名称。"
+                    ),
+                    _ => return true,
+                };
+                left_out.push(text!("{name} was left out. <>", "已跳过 {name}。<>").with(&cause));
+                false
+            });
+            return Ok((offers, left_out));
+        }
+        let offers: Vec<&Offer> = preview.skills.iter().filter(|offer| offer.selected).collect();
+        if offers.is_empty() {
+            terminal.aside(|| list(terminal, &preview.skills.iter().collect::<Vec<_>>()));
+            return Err(wrong_usage(text!(
+                "Say which to install, with --skill NAME or --all.",
+                "请用 --skill NAME 或 --all 指定要安装的技能。"
+            )));
+        }
+        if self.name.is_some() && offers.len() > 1 {
+            return Err(wrong_usage(text!(
+                "--as names one skill, and several are chosen.",
+                "--as 只能用于单个技能，但现在选择了多个。"
+            )));
+        }
+        Ok((offers, Vec::new()))
+    }
+}
+
+#[derive(Args)]
+pub struct Store {
+    /// What to look for; without it, some well-known repositories | 要搜索的内容；留空则列出一些知名仓库
+    text: Vec<String>,
+}
+
+impl Store {
+    pub fn run(self, terminal: &Terminal) -> Result<()> {
+        terminal.answer(&store::search(&terminal.call(), SearchStore { text: self.text.join(" ") })?, |found| {
+            let featured = found
+                .featured
+                .iter()
+                .map(|entry| vec![entry.source.to_owned(), terminal.pick(&entry.about).to_owned()]);
+            show::table(terminal, &[text!("SOURCE", "来源"), text!("ABOUT", "简介")], featured);
+            let listed = found
+                .skills
+                .iter()
+                .map(|skill| vec![skill.name.clone(), skill.installs.to_string(), skill.source.clone()]);
+            show::table(
+                terminal,
+                &[text!("NAME", "名称"), text!("INSTALLS", "安装量"), text!("SOURCE", "来源")],
+                listed,
+            );
+            terminal.remark(&match (found.is_address, found.skills.len() + found.featured.len()) {
+                (true, _) => text!(
+                    "That is an address: `skillhelm add ADDRESS --list` opens it.",
+                    "这是一个地址：可用 `skillhelm add 地址 --list` 打开。"
+                ),
+                (_, 0) => text!("Nothing matches.", "没有匹配的结果。"),
+                _ => text!(
+                    "Install one with `skillhelm add SOURCE --skill NAME`.",
+                    "可用 `skillhelm add 来源 --skill 名称` 安装。"
+                ),
+            });
+        })
+    }
+}

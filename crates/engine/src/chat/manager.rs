@@ -1,0 +1,329 @@
+//! The `skills_manager_*` tools. Their schemas are sent with every request, so every word is counted.
+
+use std::fmt::Write;
+
+use serde::Deserialize;
+use serde_json::json;
+use skillhelm_format::Form;
+use skillhelm_message::{Class, Result, Text, text};
+use skillhelm_policy::Scope;
+
+use super::{Tool, ToolCall, arguments};
+use crate::{
+    Call, Context, Outcome, doctor,
+    files::{create, remove},
+    install::{add, preview},
+    library::{
+        listing::{self, Filter, Item, List},
+        targets::Targets,
+    },
+    policy::set::{self, Set, Wish},
+};
+
+const PAGE: usize = 20;
+const SUMMARY_LENGTH: usize = 100;
+
+pub(crate) fn tools() -> Vec<Tool> {
+    let (string, boolean, integer) =
+        (json!({ "type": "string" }), json!({ "type": "boolean" }), json!({ "type": "integer" }));
+    vec![
+        Tool::new(
+            "skills_manager_list",
+            "List skills with their states and problems.",
+            json!({ "query": string, "page": integer }),
+            &[],
+        ),
+        Tool::new(
+            "skills_manager_set_enabled",
+            "Turn a skill on or off.",
+            json!({ "name": string, "enabled": boolean, "scope": { "type": "string", "enum": ["global", "mode", "workspace", "session"] } }),
+            &["name", "enabled"],
+        ),
+        Tool::new(
+            "skills_manager_add",
+            "Create a skill. content is its Markdown instructions.",
+            json!({ "name": string, "description": string, "content": string, "whenToUse": string, "replace": boolean }),
+            &["name", "description", "content"],
+        ),
+        Tool::new("skills_manager_remove", "Move a skill to the trash.", json!({ "name": string }), &["name"]),
+        Tool::new(
+            "skills_manager_import",
+            "Preview the skills in a repository, folder or zip; with names, install those.",
+            json!({ "source": string, "names": { "type": "array", "items": string }, "replace": boolean, "page": integer }),
+            &["source"],
+        ),
+    ]
+}
+
+pub(super) struct Done {
+    pub text: String,
+    /// What the user is asked, if the call changes anything.
+    pub approval: Option<Text>,
+    pub loosens: bool,
+}
+
+impl Done {
+    fn answer(text: String) -> Self {
+        Self { text, approval: None, loosens: false }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ListArguments {
+    query: Option<String>,
+    page: Option<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Reach {
+    #[default]
+    Global,
+    Mode,
+    Workspace,
+    Session,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SwitchArguments {
+    name: String,
+    enabled: bool,
+    #[serde(default)]
+    scope: Reach,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct AddArguments {
+    name: String,
+    description: String,
+    content: String,
+    #[serde(default)]
+    when_to_use: String,
+    #[serde(default)]
+    replace: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RemoveArguments {
+    name: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ImportArguments {
+    source: String,
+    #[serde(default)]
+    names: Vec<String>,
+    #[serde(default)]
+    replace: bool,
+    page: Option<usize>,
+}
+
+pub(super) fn perform(call: &Call<'_>, request: &mut ToolCall) -> Result<Done> {
+    let context = request.context.clone();
+    match request.tool.as_str() {
+        "skills_manager_list" => list(call, &context, arguments(request)?).map(Done::answer),
+        "skills_manager_set_enabled" => switch(call, &context, arguments(request)?),
+        "skills_manager_add" => write(call, &context, arguments(request)?),
+        "skills_manager_remove" => {
+            let RemoveArguments { name } = arguments(request)?;
+            let outcome = remove::remove(
+                call,
+                Targets { names: vec![name.clone()], context: context.clone(), ..Targets::default() },
+            )?;
+            report(
+                call,
+                &context,
+                &outcome,
+                &[],
+                text!("Move the skill {name} to the trash.", "将技能 {name} 移入回收站。"),
+            )
+        }
+        "skills_manager_import" => import(call, arguments(request)?, request),
+        tool => Err(Class::NotFound.error("unknown-tool", text!("There is no tool {tool}.", "不存在工具 {tool}。"))),
+    }
+}
+
+fn brief(description: &str) -> String {
+    description.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(SUMMARY_LENGTH).collect()
+}
+
+fn page_of(page: Option<usize>, count: usize) -> (usize, String) {
+    let page = page.unwrap_or(1).max(1);
+    ((page - 1).saturating_mul(PAGE), format!("{count} skills, page {page} of {}:\n", count.div_ceil(PAGE).max(1)))
+}
+
+fn line(row: &listing::Row) -> String {
+    let (state, yes) = (row.cell.state, |flag| if flag { "yes" } else { "no" });
+    format!(
+        "- {} [{}; model: {}, /menu: {}] {}\n",
+        row.name,
+        state.as_str(),
+        yes(state.model_can_load()),
+        yes(state.in_menu()),
+        brief(&row.description)
+    )
+}
+
+fn list(call: &Call<'_>, context: &Context, ListArguments { query, page }: ListArguments) -> Result<String> {
+    let request = List {
+        context: context.clone(),
+        filter: Filter { text: query, ..Filter::default() },
+        offset: page_of(page, 0).0,
+        limit: Some(PAGE),
+        ..List::default()
+    };
+    let listing = listing::list(call, request)?;
+    let mut text = page_of(page, listing.matched).1;
+    text.extend(listing.items.into_iter().filter_map(Item::into_row).map(|row| line(&row)));
+    let problems = doctor::problems(&call.library(&call.situation(context)?));
+    if !problems.is_empty() {
+        writeln!(text, "{} not loaded (`skillhelm doctor` has all):", problems.len()).ok();
+        text.extend(problems.iter().take(5).map(|found| format!("- {}\n", found.report.describe().en)));
+    }
+    Ok(text)
+}
+
+/// What happened, and how the skills concerned now stand in this conversation.
+fn report(call: &Call<'_>, context: &Context, outcome: &Outcome, names: &[String], approval: Text) -> Result<Done> {
+    let mut text = format!("{}\n", outcome.summary.en);
+    text.extend(outcome.notes.iter().map(|note| format!("{}\n", note.en)));
+    let (stored, situation) = (call.stored()?, call.situation(context)?);
+    let library = call.library(&situation);
+    let judge = call.judge(&stored, &library, &situation)?;
+    for skill in names.iter().take(PAGE).filter_map(|name| library.in_mode(name, situation.mode.as_deref())) {
+        let row = listing::Row::new(&stored, skill, judge.cell(skill, &situation.chain[0], &situation));
+        writeln!(text, "{}  {}", line(&row), row.cell.reason.en).ok();
+    }
+    Ok(Done { text, approval: outcome.changed.then_some(approval), loosens: false })
+}
+
+fn switch(
+    call: &Call<'_>,
+    context: &Context,
+    SwitchArguments { name, enabled, scope }: SwitchArguments,
+) -> Result<Done> {
+    let scope = match scope {
+        Reach::Global => Some(Scope::Global),
+        Reach::Mode => context.mode.clone().map(Scope::Mode),
+        Reach::Workspace => context.workspace.clone().map(Scope::Workspace),
+        Reach::Session => context.session.clone().map(Scope::Session),
+    };
+    let scope = scope.ok_or_else(|| {
+        Class::Invalid.error("invalid-arguments", text!("This conversation has no such scope.", "此对话没有该范围。"))
+    })?;
+    let approval = if enabled {
+        text!("Turn on the skill {name} <>.", "<>开启技能 {name}。")
+    } else {
+        text!("Turn off the skill {name} <>.", "<>关闭技能 {name}。")
+    };
+    let approval = approval.with(&scope.describe());
+    let switched = set::set(
+        call,
+        Set::new(vec![name.clone()], if enabled { Wish::Enable } else { Wish::Off }, scope, context.clone()),
+    )?;
+    Ok(Done { loosens: switched.loosens, ..report(call, context, &switched.outcome, &[name], approval)? })
+}
+
+fn write(
+    call: &Call<'_>,
+    context: &Context,
+    AddArguments { name, description, content, when_to_use, replace }: AddArguments,
+) -> Result<Done> {
+    let findings =
+        skillhelm_review::review(skillhelm_format::SKILL_FILE, format!("{description}\n{content}").as_bytes(), false);
+    if findings.iter().any(|finding| finding.severity == skillhelm_review::Severity::High) {
+        return Err(crate::install::needs_consent(&name));
+    }
+    // The switches in a skill's file are its owner's, so rewriting it keeps them.
+    let old = call
+        .library(&call.situation(context)?)
+        .named(&name)
+        .find(|skill| replace && skill.root.source.is_own())
+        .map(|skill| skill.header().clone());
+    let (model_invocable, user_invocable) =
+        old.as_ref().map_or((true, true), |old| (old.model_invocable, old.user_invocable));
+    let about = brief(&description);
+    let approval = match old {
+        Some(_) => text!(
+            "Rewrite the skill {name}, keeping a version of it: {about}",
+            "重写技能 {name}（保留原版本）：{about}"
+        ),
+        None => text!("Create the skill {name}: {about}", "创建技能 {name}：{about}"),
+    };
+    let form =
+        Form { name: name.clone(), description, when_to_use, instructions: content, model_invocable, user_invocable };
+    let created =
+        create::create(call, create::Create { form, replace, context: context.clone(), ..create::Create::default() })?;
+    report(call, context, &created.outcome, &[name], approval)
+}
+
+fn import(
+    call: &Call<'_>,
+    ImportArguments { source, names, replace, page }: ImportArguments,
+    request: &mut ToolCall,
+) -> Result<Done> {
+    let folder = request.context.folder.as_ref().or(request.context.workspace.as_ref());
+    // A relative path means the conversation's folder, not the engine's.
+    let beside = folder
+        .map(|folder| std::path::Path::new(folder).join(&source))
+        .filter(|path| source.starts_with('.') || path.exists());
+    let source = beside.map_or(source, |path| path.to_string_lossy().into_owned());
+    let id = match request.preview.clone() {
+        Some(id) => id,
+        None => preview::open(call, preview::OpenSource { source, folder: None, skills: names.clone() })?.id,
+    };
+    request.preview = Some(id.clone());
+    let context = request.context.clone();
+    let preview =
+        preview::list(call, preview::ListSource { id: id.clone(), context: context.clone(), ..Default::default() })?;
+    if names.is_empty() {
+        let (offset, mut text) = page_of(page, preview.skills.len());
+        for offer in preview.skills.iter().skip(offset).take(PAGE) {
+            let flags = [
+                offer.obstacle.as_ref().map(|cause| format!("cannot be installed: {}", cause.en)),
+                offer.clash.as_ref().map(|_| "name taken".to_owned()),
+                (!offer.scripts.is_empty()).then(|| format!("{} scripts", offer.scripts.len())),
+                offer
+                    .findings
+                    .first()
+                    .filter(|finding| finding.severity == skillhelm_review::Severity::High)
+                    .map(|_| "high finding: only the user can install it".to_owned()),
+            ];
+            let flags: String = flags.into_iter().flatten().map(|flag| format!(" [{flag}]")).collect();
+            writeln!(text, "- {}{flags} {}", offer.name, brief(&offer.description)).ok();
+        }
+        return Ok(Done::answer(text + "Nothing was installed. Call again with names to install."));
+    }
+    if let Some(name) = preview.absent.first() {
+        return Err(
+            Class::NotFound.error("unknown-skill", text!("The source has no skill {name}.", "来源中没有技能 {name}。"))
+        );
+    }
+    let chosen: Vec<_> = preview.skills.iter().filter(|offer| offer.selected).collect();
+    let describe = |offer: &&preview::Offer| {
+        let (name, scripts) = (&offer.name, offer.scripts.join(", "));
+        let skill = if scripts.is_empty() {
+            text!("{name} (no scripts)", "{name}（无脚本）")
+        } else {
+            text!("{name} (scripts: {scripts})", "{name}（脚本：{scripts}）")
+        };
+        if offer.clash.is_some() {
+            text!("<>, replacing yours", "<>，替换你的同名技能").with(&skill)
+        } else {
+            skill
+        }
+    };
+    let (en, zh): (Vec<_>, Vec<_>) = chosen.iter().map(describe).map(|text| (text.en, text.zh)).unzip();
+    let approval = text!("Install from {}: <>.", "从 {} 安装：<>。", preview.title)
+        .with(&Text { en: en.join("; "), zh: zh.join("；") });
+    let picks =
+        chosen.iter().map(|offer| add::Pick { path: offer.path.clone(), replace, ..add::Pick::default() }).collect();
+    let installed =
+        add::install(call, add::Install { id, picks, context: context.clone(), ..add::Install::default() })?;
+    report(call, &context, &installed.outcome, &installed.installed, approval)
+}

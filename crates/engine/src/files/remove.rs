@@ -1,0 +1,72 @@
+//! Moving skills to the trash. Of a linked skill, only the link goes.
+
+use std::collections::BTreeMap;
+
+use skillhelm_message::{Class, Result, Text, text};
+use skillhelm_state::Actor;
+
+use super::trash::{Trashed, Trashing};
+use crate::{
+    Call, Outcome,
+    agents::{links::Linker, skills_lock::SkillsLock},
+    library::{Source, targets::Targets},
+    team::lock::ProjectLock,
+};
+
+pub fn remove(call: &Call<'_>, targets: Targets) -> Result<Outcome> {
+    call.refuse_model_shell(Some("skills_manager_remove"))?;
+    let mut plan = call.store.plan()?;
+    let (_, mut skills) = targets.locate(call)?;
+    let stored = call.stored()?;
+    let is_named = |skill: &crate::library::Located| targets.names.iter().any(|name| name == skill.name());
+    // "All that are shown" means those that can be removed without a second thought.
+    skills.retain(|skill| targets.matching.is_none() || skill.root.source.is_own() || is_named(skill));
+    let mut links = Linker::new(call).links_by_target();
+    let (mut skills_lock, mut project_locks) = (SkillsLock::load(&call.environment), BTreeMap::new());
+    let (mut trashing, mut notes) = (Trashing::default(), Vec::new());
+    let removed: std::collections::HashSet<_> =
+        skills.iter().map(|skill| crate::agents::links::place_of(&skill.path())).collect();
+    for skill in &skills {
+        skill.check_writable()?;
+        let (name, path) = (skill.name(), skill.path());
+        if !skill.root.source.is_own() {
+            let shown = path.display();
+            let warning = text!(
+                "{name} is not in your own folders: {shown} belongs to a project or a custom root that others may use.",
+                "{name} 不在你自己的文件夹中：{shown} 属于项目或自定义目录，可能还有其他人在使用。"
+            );
+            if is_named(skill) || !matches!(call.actor, Actor::Page | Actor::CommandLine) {
+                let hint = text!(
+                    "Remove it on the Skills page, or with `skillhelm remove --path`.",
+                    "请在“技能”页面移除，或使用 `skillhelm remove --path`。"
+                );
+                return Err(Class::Refused.error("not-own-skill", warning).hint(hint));
+            }
+            notes.push(warning);
+        }
+        let mut trashed = Trashed {
+            name: name.to_owned(),
+            description: skill.entry.header().map(|header| header.description.clone()).unwrap_or_default(),
+            links: links.remove(&crate::agents::links::place_of(&path)).unwrap_or_default(),
+            rules: stored.policy.rules_for(name).map(|(scope, rule)| (scope.clone(), rule)).collect(),
+            from: path,
+            ..Trashed::default()
+        };
+        trashed.links.retain(|(link, _)| !removed.contains(link));
+        trashed.links.iter().for_each(|(link, _)| plan.displace(link));
+        match (skill.root.source, skill.root.path.ancestors().nth(2)) {
+            (Source::UserAgents, _) => trashed.skills_lock_entry = skills_lock.take(name)?,
+            (Source::ProjectAgents, Some(project)) => {
+                let locked = ProjectLock::cached(&mut project_locks, project)?.skills.remove(&skill.entry.name);
+                trashed.project_lock_entry = locked.map(|locked| (project.to_owned(), locked));
+            }
+            _ => {}
+        }
+        trashing.add(call, &mut plan, trashed);
+    }
+    skills_lock.plan_save(&mut plan)?;
+    project_locks.values().try_for_each(|lock| lock.plan_save(&mut plan))?;
+    let names = Text::skills(&skills.iter().map(|skill| skill.name()).collect::<Vec<_>>());
+    let summary = text!("Moved <> to the trash", "已将 <> 移入回收站").with(&names);
+    Ok(call.commit_files(plan, "remove", summary, |writer| trashing.record(writer))?.noting(notes))
+}

@@ -1,0 +1,354 @@
+//! The list of skills: filtered, sorted, grouped and cut to a window here, so that a page costs the same at any size.
+
+use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+use skillhelm_message::{Result, Text, text};
+use skillhelm_policy::{Scope, Selection, State};
+use skillhelm_search::Query;
+use ts_rs::TS;
+
+use super::{Library, Located, Skill, Source, mode_name, why_no_skills};
+use crate::{
+    Call, Context,
+    context::Situation,
+    install::origin::OriginBadge,
+    policy::judge::{Cell, Cost, Judge},
+    scan::Shape,
+    stored::Stored,
+};
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct Filter {
+    pub text: Option<String>,
+    pub source: Option<Source>,
+    pub tag: Option<String>,
+    /// In the context's mode or, without one, in any mode.
+    pub state: Option<State>,
+    /// When given, built-in skills come last in groups, and only these groups are open. Any other filter opens all.
+    pub unfolded: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sort {
+    /// By name, or by relevance when searching.
+    #[default]
+    Name,
+    Tokens,
+    BodyTokens,
+    Modified,
+}
+
+#[derive(Debug, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct List {
+    #[ts(as = "Option<_>")]
+    pub context: Context,
+    /// The scope that the caller's switches change; the context's narrowest by default.
+    pub scope: Option<Scope>,
+    #[ts(as = "Option<_>")]
+    pub filter: Filter,
+    #[ts(as = "Option<_>")]
+    pub sort: Sort,
+    /// Adds a column for each mode.
+    #[ts(as = "Option<_>")]
+    pub per_mode: bool,
+    #[ts(as = "Option<_>")]
+    pub offset: usize,
+    pub limit: Option<usize>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Row {
+    pub id: String,
+    pub name: String,
+    pub display_name: Option<String>,
+    pub tags: Vec<String>,
+    pub description: String,
+    pub intro: Option<String>,
+    pub source: Source,
+    /// The skill file, if it is one.
+    pub path: Option<PathBuf>,
+    pub read_only: bool,
+    pub origin: Option<OriginBadge>,
+    pub tokens: Option<u32>,
+    pub body_tokens: Option<u32>,
+    #[serde(flatten)]
+    pub cell: Cell,
+    /// Whether the scope's own `only` names it.
+    pub chosen: bool,
+    /// One for each column; `null` where that mode does not have the skill.
+    pub modes: Vec<Option<Cell>>,
+    /// Present for a text match.
+    pub snippet: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Item {
+    Skill(Box<Row>),
+    Group { id: String, title: Text, count: usize, open: bool },
+}
+
+impl Item {
+    pub fn into_row(self) -> Option<Row> {
+        match self {
+            Self::Skill(row) => Some(*row),
+            Self::Group { .. } => None,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Column {
+    pub id: String,
+    pub name: Text,
+    pub cost: Cost,
+    /// Why DSH gives this mode no catalog.
+    pub fault: Option<Text>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Listing {
+    pub items: Vec<Item>,
+    /// Of all the items, group headings included.
+    pub length: usize,
+    pub matched: usize,
+    pub total: usize,
+    pub cost: Cost,
+    pub columns: Vec<Column>,
+    #[ts(type = "'inherit' | 'all' | 'only'")]
+    pub selection: &'static str,
+    /// Why the context's mode has no skills.
+    pub unavailable: Option<Text>,
+    /// Why DSH cannot finish its scan, and so gives the model none of this.
+    pub blocked: Option<Text>,
+}
+
+/// A skill that passed the filter, and whether only its text matched.
+type Match<'a> = (&'a Skill, bool);
+
+enum Slot<'a> {
+    Skill(Match<'a>),
+    Group(Item),
+}
+
+/// The context's own judge, and one for each mode unless the context has a mode.
+struct Judges<'a> {
+    own: Judge<'a>,
+    modes: Vec<(Situation, Judge<'a>)>,
+}
+
+impl<'a> Judges<'a> {
+    fn new(
+        call: &Call<'_>,
+        stored: &'a Stored,
+        library: &Library,
+        situation: &Situation,
+        per_mode: bool,
+    ) -> Result<Self> {
+        let situations = library.columns().filter(|_| per_mode).map(|mode| situation.in_mode(&mode.id));
+        let modes = situations.map(|situation| call.judge(stored, library, &situation).map(|judge| (situation, judge)));
+        Ok(Self { own: call.judge(stored, library, situation)?, modes: modes.collect::<Result<_>>()? })
+    }
+
+    fn shows(&self, skill: &Skill) -> bool {
+        !self.modes.is_empty() || self.own.has(skill)
+    }
+
+    fn has_state(&self, skill: &Skill, state: State) -> bool {
+        let is_it = |judge: &Judge<'_>| judge.has(skill) && judge.verdict(skill).state == state;
+        if self.modes.is_empty() { is_it(&self.own) } else { self.modes.iter().any(|(_, judge)| is_it(judge)) }
+    }
+}
+
+impl Filter {
+    fn query(&self) -> Option<&str> {
+        self.text.as_deref().filter(|text| !text.trim().is_empty())
+    }
+
+    fn is_narrowing(&self) -> bool {
+        self.query().is_some() || self.source.is_some() || self.tag.is_some() || self.state.is_some()
+    }
+
+    fn apply<'a>(
+        &self,
+        call: &Call<'_>,
+        stored: &Stored,
+        library: &'a Library,
+        judges: &Judges<'_>,
+    ) -> Result<Vec<Match<'a>>> {
+        let passes = |skill: &Skill| {
+            judges.shows(skill)
+                && self.source.is_none_or(|source| skill.root.source == source)
+                && self
+                    .tag
+                    .as_ref()
+                    .is_none_or(|tag| stored.labels.get(&skill.id()).is_some_and(|label| label.tags.contains(tag)))
+                && self.state.is_none_or(|state| judges.has_state(skill, state))
+        };
+        Ok(match self.query() {
+            Some(text) => call
+                .search(stored, library, text, passes)?
+                .iter()
+                .map(|hit| (&library.skills[hit.position], hit.in_text))
+                .collect(),
+            None => library.skills.iter().filter(|skill| passes(skill)).map(|skill| (skill, false)).collect(),
+        })
+    }
+
+    fn arrange<'a>(&self, matches: Vec<Match<'a>>) -> Vec<Slot<'a>> {
+        let Some(unfolded) = self.unfolded.as_ref().filter(|_| self.query().is_none()) else {
+            return matches.into_iter().map(Slot::Skill).collect();
+        };
+        let (mut slots, mut groups) = (Vec::with_capacity(matches.len()), BTreeMap::<_, Vec<_>>::new());
+        for found in matches {
+            match found.0.root.source {
+                source if source.is_built_in() => groups.entry(group_of(found.0)).or_default().push(found),
+                _ => slots.push(Slot::Skill(found)),
+            }
+        }
+        for (id, members) in groups {
+            let open = self.is_narrowing() || unfolded.contains(&id);
+            let title = text!("<> · {id}", "<> · {id}").with(&members[0].0.root.source.describe());
+            slots.push(Slot::Group(Item::Group { id, title, count: members.len(), open }));
+            slots.extend(members.into_iter().filter(|_| open).map(Slot::Skill));
+        }
+        slots
+    }
+
+    /// The skills that a list with this filter shows, which leaves out folded groups.
+    pub(crate) fn shown<'a>(
+        &self,
+        call: &Call<'_>,
+        stored: &Stored,
+        library: &'a Library,
+        situation: &Situation,
+    ) -> Result<Vec<&'a Skill>> {
+        let judges = Judges::new(call, stored, library, situation, situation.mode.is_none() && self.state.is_some())?;
+        let slots = self.arrange(self.apply(call, stored, library, &judges)?);
+        Ok(slots
+            .into_iter()
+            .filter_map(|slot| if let Slot::Skill((skill, _)) = slot { Some(skill) } else { None })
+            .collect())
+    }
+
+    pub(crate) fn names(
+        &self,
+        call: &Call<'_>,
+        stored: &Stored,
+        library: &Library,
+        situation: &Situation,
+    ) -> Result<Vec<String>> {
+        Ok(self.shown(call, stored, library, situation)?.iter().map(|skill| skill.name().to_owned()).collect())
+    }
+}
+
+/// The package that a built-in skill lies in, or else its provider or folder.
+fn group_of(skill: &Located) -> String {
+    let path = skill.path().to_string_lossy().replace('\\', "/");
+    match path.rsplit_once("/node_modules/") {
+        Some((_, inside)) => {
+            inside.split('/').take(if inside.starts_with('@') { 2 } else { 1 }).collect::<Vec<_>>().join("/")
+        }
+        None => {
+            skill.root.path.file_name().map_or(skill.root.provider.clone(), |name| name.to_string_lossy().into_owned())
+        }
+    }
+}
+
+pub fn list(call: &Call<'_>, request: List) -> Result<Listing> {
+    let scope = request.scope.map(|scope| call.checked_scope(scope.clone()).unwrap_or(scope));
+    let context = scope.iter().fold(request.context, Context::at);
+    let (stored, situation) = (call.stored()?, call.situation(&context)?);
+    let library = call.library(&situation);
+    let unavailable = match situation.mode.as_deref().map(|id| call.check_mode(id)) {
+        Some(Err(error)) if error.code == "unknown-mode" => return Err(error),
+        checked => checked.and_then(Result::err).map(|error| error.message),
+    };
+    // The page is told when the counts are in; a program that asks once gets them now.
+    if call.actor != skillhelm_state::Actor::Page {
+        call.count_lines_of(&library);
+    }
+    let target = scope.unwrap_or_else(|| situation.chain[0].clone());
+    let per_mode = request.per_mode || (situation.mode.is_none() && request.filter.state.is_some());
+    let judges = Judges::new(call, &stored, &library, &situation, per_mode)?;
+    let mut matches = request.filter.apply(call, &stored, &library, &judges)?;
+    match request.sort {
+        Sort::Name => {}
+        Sort::Tokens => matches.sort_by_key(|(skill, _)| Reverse(skill.entry.line_tokens.get())),
+        Sort::BodyTokens => matches.sort_by_key(|(skill, _)| Reverse(skill.entry.body_tokens.get())),
+        Sort::Modified => matches.sort_by_key(|(skill, _)| Reverse(skill.entry.stamp[1])),
+    }
+    let matched = matches.len();
+    let slots = request.filter.arrange(matches);
+    let (length, query) = (slots.len(), request.filter.query().map(Query::new));
+    let selection = stored.policy.selection(&target);
+    let mode_cell = |skill, (situation, judge): &(Situation, Judge<'_>)| {
+        judge.has(skill).then(|| judge.cell(skill, &Scope::Mode(situation.mode.clone().unwrap_or_default()), situation))
+    };
+    let item = |slot| match slot {
+        Slot::Group(group) => group,
+        Slot::Skill((skill, in_text)) => Item::Skill(Box::new(Row {
+            chosen: selection.chooses(skill.name()),
+            modes: judges.modes.iter().filter(|_| request.per_mode).map(|mode| mode_cell(skill, mode)).collect(),
+            snippet: query
+                .as_ref()
+                .filter(|_| in_text)
+                .and_then(|query| query.snippet(skillhelm_format::body(&skill.text()))),
+            ..Row::new(&stored, skill, judges.own.cell(skill, &target, &situation))
+        })),
+    };
+    let columns = library.columns().zip(&judges.modes).filter(|_| request.per_mode).map(|(mode, (_, judge))| Column {
+        id: mode.id.clone(),
+        name: mode_name(mode),
+        cost: judge.cost(&library),
+        fault: mode.fault.as_ref().map(|_| why_no_skills(mode)),
+    });
+    Ok(Listing {
+        items: slots.into_iter().skip(request.offset).take(request.limit.unwrap_or(usize::MAX)).map(item).collect(),
+        length,
+        matched,
+        total: library.skills.iter().filter(|skill| judges.shows(skill)).count(),
+        cost: judges.own.cost(&library),
+        columns: columns.collect(),
+        selection: match selection {
+            Selection::Inherit => "inherit",
+            Selection::All => "all",
+            Selection::Only(_) => "only",
+        },
+        unavailable,
+        blocked: (!library.is_complete()).then(|| crate::doctor::problems(&library).swap_remove(0).report.describe()),
+    })
+}
+
+impl Row {
+    pub(crate) fn new(stored: &Stored, skill: &Skill, cell: Cell) -> Self {
+        let (id, header) = (skill.id(), skill.header());
+        let label = stored.labels.get(&id).cloned().unwrap_or_default();
+        Self {
+            name: header.name.clone(),
+            display_name: label.display_name,
+            tags: label.tags.into_iter().collect(),
+            description: header.description.clone(),
+            intro: header.intro.clone(),
+            source: skill.root.source,
+            path: (skill.entry.shape != Shape::Provided(None)).then(|| skill.skill_file()),
+            read_only: skill.is_read_only(),
+            origin: stored.origins.get(&id).map(|origin| origin.badge(stored.checks.get(&id))),
+            tokens: skill.entry.line_tokens.get(),
+            body_tokens: skill.entry.body_tokens.get(),
+            cell,
+            chosen: false,
+            modes: Vec::new(),
+            snippet: None,
+            id,
+        }
+    }
+}
