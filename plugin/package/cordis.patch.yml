@@ -1,0 +1,3 @@
+- insert:
+    - id: skillhelm
+      name: dsh-skillhelm

@@ -1,0 +1,36 @@
+import { useQueries } from '@tanstack/react-query'
+import { useState } from 'react'
+import type { Item, List, Listing } from '../../api.generated'
+import { reading, useRead } from './api'
+
+const PAGE = 50
+
+export interface WindowedList {
+  /** The first page, which also has the totals. */
+  listing?: Listing
+  error: Error | null
+  itemAt(index: number): Item | undefined
+  /** Call it with the range on screen. */
+  show(first: number, last: number): void
+}
+
+/** A list of any length, of which only the pages on screen are asked for. */
+export function useWindowedList(request: List): WindowedList {
+  const [[from, to], setPages] = useState([0, 0])
+  const pageOf = (number: number): List => ({ ...request, offset: number * PAGE, limit: PAGE })
+  const first = useRead('list', pageOf(0), { smooth: true })
+  const numbers = Array.from({ length: to - from + 1 }, (_, index) => from + index).filter((number) => number > 0)
+  const later = useQueries({ queries: numbers.map((number) => reading('list', pageOf(number))) })
+  return {
+    listing: first.data,
+    error: first.error,
+    itemAt(index) {
+      const number = Math.floor(index / PAGE)
+      return (number === 0 ? first : later[numbers.indexOf(number)])?.data?.items[index % PAGE]
+    },
+    show(firstIndex, lastIndex) {
+      const [start, end] = [Math.floor(firstIndex / PAGE), Math.floor((lastIndex + PAGE / 5) / PAGE)]
+      if (start !== from || end !== to) setPages([start, end])
+    },
+  }
+}

@@ -1,0 +1,56 @@
+import { CircleAlert, CircleCheck, X } from 'lucide-react'
+import { Portal } from 'radix-ui'
+import { type ReactNode, useEffect, useState } from 'react'
+import { notifyFailure, useNotice } from '../data/changes'
+import { useText } from '../data/text'
+import { Button } from './controls'
+
+const HOLD_MS = 8000
+const SHOWN_DETAILS = 4
+
+const dismiss = (): void => useNotice.setState({ notice: null })
+
+/** The notice of the last change. One that has more to say stays until it is closed. */
+export function Notices(): ReactNode {
+  const t = useText()
+  const notice = useNotice((state) => state.notice)
+  const [heldId, hold] = useState<number>()
+  useEffect(() => {
+    if (!notice || notice.id === heldId || notice.isError || notice.details.length > 0) return
+    const timer = setTimeout(dismiss, HOLD_MS)
+    return () => clearTimeout(timer)
+  }, [notice, heldId])
+  const Icon = notice?.isError ? CircleAlert : CircleCheck
+  return (
+    <Portal.Root className="sh sh-notices" aria-live="polite">
+      {notice && (
+        <div
+          className="sh-notice"
+          role="status"
+          onPointerEnter={() => hold(notice.id)}
+          onPointerLeave={() => hold(undefined)}
+          onFocus={() => hold(notice.id)}
+        >
+          <Icon size={16} className={notice.isError ? 'sh-error' : 'sh-success'} aria-hidden />
+          <div className="sh-grow">
+            {t(notice.message)}
+            {notice.details.slice(0, SHOWN_DETAILS).map((detail) => (
+              <div key={detail.en} className="sh-note">
+                {t(detail)}
+              </div>
+            ))}
+            {notice.details.length > SHOWN_DETAILS && (
+              <div className="sh-note">+{notice.details.length - SHOWN_DETAILS}</div>
+            )}
+          </div>
+          {notice.undo && (
+            <Button kind="link" onClick={() => notice.undo?.().catch(notifyFailure)}>
+              {t('Undo', '撤销')}
+            </Button>
+          )}
+          <Button icon={X} label={t('Dismiss', '关闭提示')} onClick={dismiss} />
+        </div>
+      )}
+    </Portal.Root>
+  )
+}
