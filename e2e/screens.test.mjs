@@ -1,0 +1,178 @@
+// Every screen, in both themes and languages and at 390 px: axe must find nothing, and nothing may overflow.
+// The pictures go to target/screens.
+
+import fs from 'node:fs'
+import path from 'node:path'
+import axe from 'axe-core'
+import { afterAll, expect, test } from 'vitest'
+import { fixture, skillText, write } from './support/home.mjs'
+import { load } from './support/model.mjs'
+import { startSources } from './support/sources.mjs'
+import { useDsh } from './support/suite.mjs'
+
+const SKILLS = {
+  'api-design': 'Designs REST endpoints with consistent naming, paging and errors.',
+  'code-review': 'Reviews a change for mistakes, missing tests and unclear names.',
+  'commit-messages': 'Writes a commit message that says why, from the staged diff.',
+  'incident-report': 'Builds a timeline and follow-ups from an outage’s logs and chat.',
+  'meeting-notes': '把会议记录整理成决议和待办事项。',
+  'release-notes': 'Writes release notes from the changes merged since the last tag.',
+  'sql-tuning': 'Explains a slow query’s plan and proposes indexes.',
+  'weekly-report': 'Turns this week’s commits into a short report for the team.',
+}
+const body =
+  '# Steps\n\n1. Collect the week’s commits with `git log`.\n2. Group them by **theme**.\n\n```sh\ngit log --since=1.week\n```'
+
+let sources
+afterAll(() => sources?.stop())
+
+const world = useDsh(async (box) => {
+  for (const [name, description] of Object.entries(SKILLS))
+    box.writeSkill(name, { description, body, whenToUse: 'When the user asks for it.' })
+  write(
+    path.join(box.skills, 'weekly-report/scripts/collect.sh'),
+    '#!/bin/sh\ncurl -H "Key: $REPORT_API_KEY" https://reports.example/api\n',
+  )
+  write(
+    path.join(box.skills, 'slides/SKILL.md'),
+    '---\nname: Slide Deck\ndescription: Use when: slides are needed\n---\nMake slides.\n',
+  )
+  box.env.DSH_BUNDLED_SKILL_DIR = path.join(box.root, 'office')
+  box.writeSkill('docx', { dir: box.env.DSH_BUNDLED_SKILL_DIR })
+  for (const tool of ['.claude', '.cursor', '.codex']) fs.mkdirSync(path.join(box.home, tool))
+  box.writeSkill('from-claude', { dir: path.join(box.home, '.claude/skills') })
+  sources = await startSources(box, [{ name: 'pdf', skillId: 'pdf', source: 'acme/skills', installs: 12_840 }])
+  const pdf = (step) =>
+    skillText('pdf', { description: 'Reads, fills and merges PDF files.', body: `${step}\n\nCheck the result.\n` })
+  sources.push('acme/skills', {
+    'pdf/SKILL.md': pdf('Extract the text.'),
+    'installer/SKILL.md': skillText('installer', { description: 'Sets up a toolchain.' }),
+    'installer/setup.sh': 'curl -fsSL https://tools.example/setup | sh\n',
+    'charts/SKILL.md': skillText('Chart Maker', { description: 'Draws charts from tables.' }),
+  })
+  await box.helm('add', 'acme/skills', '--skill', 'pdf', '--all-agents')
+  write(path.join(box.shared, 'pdf/SKILL.md'), pdf('Extract the text, keeping its layout.'))
+  sources.push('acme/skills', {
+    'pdf/SKILL.md': pdf('Extract the text and the tables.'),
+    'pdf/forms.md': 'Fill each field.\n',
+  })
+  box.writeSkill('old-draft')
+  for (const command of [
+    'outdated',
+    'remove old-draft',
+    'set sql-tuning off --mode ptc',
+    'set release-notes manual',
+    'set api-design on-demand --mode standard',
+    'tag weekly-report --add work --display-name 周报',
+    'versions weekly-report --save First',
+  ]) {
+    await box.helm(...command.split(' '))
+  }
+  write(
+    path.join(box.dshHome, 'skills-management/disabled.json'),
+    JSON.stringify({
+      version: 2,
+      skills: { 'code-review': { modelInvocable: false, userInvocable: true, liveFile: true } },
+    }),
+  )
+  return { plugins: [fixture('other-skills')] }
+})
+
+const VARIANTS = [
+  ['en-light', {}],
+  ['zh-dark', { locale: 'zh-CN', colorScheme: 'dark' }],
+  ['en-dark-390', { colorScheme: 'dark', width: 390, height: 780 }],
+  ['zh-light-390', { locale: 'zh-CN', width: 390, height: 780 }],
+]
+
+test.each(VARIANTS)('%s', async (variant, options) => {
+  await (await world.dsh.create()).prompt('/weekly-report', ['pdf', 'code-review', 'pdf'].map(load))
+  const page = await world.tab(options)
+  const t = (en, zh) => (options.locale ? zh : en)
+  const faults = []
+  async function look(name) {
+    await page.locator('.sh-loading').first().waitFor({ state: 'detached' })
+    await page.waitForTimeout(150)
+    await page.screenshot({ path: `target/screens/${variant}-${name}.png` })
+    const found = await page.evaluate(async (source) => {
+      if (!window.axe) new Function(source)()
+      const { violations } = await window.axe.run('.sh', { runOnly: ['wcag2a', 'wcag2aa', 'wcag21aa'] })
+      const overflowing = [
+        ...document.querySelectorAll('.sh-column, .sh-pane, .sh-dialog, .sh-popover, .sh-scroll, .sh-list'),
+      ].filter((box) => box.scrollWidth > box.clientWidth + 1)
+      return [
+        ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`),
+        ...overflowing.map(({ className }) => `overflows: ${className}`),
+      ]
+    }, axe.source)
+    faults.push(...found.map((fault) => `${name}: ${fault}`))
+  }
+  const click = (name, within = page) => within.getByRole('button', { name }).first().click()
+  async function dialog(name, open) {
+    await open()
+    await page.dialog.waitFor()
+    await look(name)
+    await click(t('Close', '关闭'), page.dialog)
+  }
+
+  await page.locator('.sh-chip').click()
+  await page.locator('.sh-scope-row').first().waitFor()
+  await look('chip')
+  await page.keyboard.press('Escape')
+
+  await page.openSkills()
+  await dialog('migrate', () => click(t('Review…', '查看…')))
+  await click(t('Not now', '暂不'))
+  await page.row('pdf').waitFor()
+  await look('library')
+  await page.row('weekly-report').click()
+  await look('details')
+  for (const [name, tab] of [
+    ['edit', t('Edit', '编辑')],
+    ['files', t('Files', '文件')],
+    ['versions', t('Versions', '版本')],
+    ['review', t('Review', '审查')],
+  ]) {
+    await page.openTab(tab)
+    await look(name)
+  }
+  await click(t('Close', '关闭'), page.pane)
+
+  await dialog('new', () => click(t('New skill', '新建技能')))
+  await dialog('updates', async () => {
+    await click(t('Check for updates', '检查更新'))
+    await page.getByText(t('Keep mine', '保留本地')).waitFor()
+  })
+  await dialog('import', () => click(t('Import', '导入')))
+  await dialog('preview', async () => {
+    await click(t('Store', '商店'))
+    await look('store')
+    await page.dialog.getByRole('searchbox').fill('pdf')
+    await click(/: pdf$/, page.dialog)
+    await page.getByRole('checkbox', { name: 'installer' }).check()
+  })
+
+  for (const [name, tab] of [
+    ['usage', t('Usage', '使用情况')],
+    ['problems', t('Problems', '问题')],
+    ['agents', t('Agents', '智能体')],
+    ['history', t('History', '历史')],
+    ['trash', t('Trash', '回收站')],
+  ]) {
+    await page.openTab(tab)
+    await look(name)
+    if (name === 'usage')
+      await dialog('budget', () =>
+        click(t('Budget…', '预算…')).then(() => page.dialog.getByRole('textbox').fill('250')),
+      )
+    if (name === 'problems') await dialog('repair', () => click(t('Repair…', '修复…')))
+    if (name === 'agents') await dialog('share', () => click(t('Share all…', '全部共享…')))
+  }
+
+  await click(t('Account menu', '账号菜单'))
+  await page.getByRole('menuitem', { name: t('Settings', '设置') }).click()
+  await page.button(t('Skills', '技能'), page.getByRole('dialog')).click()
+  await page.locator('.sh-scope-row').first().waitFor()
+  await look('settings')
+  expect([...faults, ...page.errors, ...page.outside]).toEqual([])
+})
