@@ -17,13 +17,14 @@ export async function openTab(
   // Without a network, DSH would show itself as disconnected.
   await context.addInitScript(() => Object.defineProperty(Navigator.prototype, 'onLine', { get: () => true }))
   const page = Object.assign(await context.newPage(), { outside: [], errors: [] })
-  page.setDefaultTimeout(20_000)
+  page.setDefaultTimeout(Number(process.env.SKILLHELM_PATIENCE ?? 30_000))
   page.on('pageerror', (error) => page.errors.push(error.message))
   if (guard)
     await context.route(
       (url) => url.hostname !== '127.0.0.1',
       (route) => page.outside.push(route.request().url()) && route.abort(),
     )
+  await dsh.rpc('workspace/create', { request: { path: dsh.project } })
   await page.goto(dsh.link)
   return Object.assign(page, {
     button: (name, within = page) => within.getByRole('button', { name, exact: true }),

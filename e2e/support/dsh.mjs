@@ -114,6 +114,7 @@ export async function startDsh(box, options = {}) {
 
   const dsh = {
     model,
+    project: box.project(),
     /** What DSH pushed to this client, such as approvals. */
     events: [],
     /** Answers approvals and questions. */

@@ -80,6 +80,12 @@ export function createHome({ installed = true, env: extra } = {}) {
       if (code !== 0) throw new Error(`skillhelm ${args.join(' ')} exited with ${code}: ${stderr}`)
       return JSON.parse(stdout)
     },
+    /** The tokenizer's count of any text, which Skillhelm gives for a skill's instructions. */
+    async countTokens(body) {
+      const cwd = box.project('counting')
+      box.writeSkill('counted', { dir: path.join(cwd, '.dsh/skills'), body })
+      return (await box.helm('show', 'counted', '--workspace', cwd)).bodyTokens
+    },
     /** Starts DSH in a process group of its own. */
     spawnDsh(args, more) {
       const NODE_OPTIONS = `--require ${JSON.stringify(here('../../xtask/wheel-preload.cjs'))}`

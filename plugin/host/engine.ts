@@ -84,12 +84,11 @@ export class Engine {
 
   private ended(fault: Refusal, startedAt: number): void {
     this.child = undefined
+    if (fault.message !== this.lastFault.message) this.listeners?.warn(fault.message)
     this.lastFault = fault
     for (const waiting of this.waiting.values()) waiting.reject(fault)
     this.waiting.clear()
     if (!this.listeners) return
-    this.listeners.warn(fault.message)
-    if (fault.failure.code === 'unsupported-platform') return
     if (Date.now() - startedAt > HEALTHY_MS) this.delay = FIRST_DELAY_MS
     this.restart = setTimeout(() => this.launch(), this.delay).unref()
     this.delay = Math.min(this.delay * 2, LONGEST_DELAY_MS)

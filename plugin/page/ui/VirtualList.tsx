@@ -22,7 +22,7 @@ export function VirtualList({ label, count, rowHeight, identity, onRange, childr
   })
   const items = virtualizer.getVirtualItems()
   const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0]
-  useEffect(() => onRange?.(first, last))
+  useEffect(() => void onRange?.(first, last))
   useEffect(() => {
     if (identity !== undefined) scroller.current?.scrollTo({ top: 0 })
   }, [identity])
