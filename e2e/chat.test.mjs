@@ -46,7 +46,11 @@ describe('the chat tools', () => {
   })
 
   test('list gives flags and problems without asking, and wrong arguments are named', async () => {
-    const { results } = await (await world.dsh.create()).prompt('go', [tool('list'), tool('set_enabled', { name: 'alpha', enabled: 'no' }), tool('set_enabled', { name: 'alpah', enabled: false })])
+    const { results } = await (await world.dsh.create()).prompt('go', [
+      tool('list'),
+      tool('set_enabled', { name: 'alpha', enabled: 'no' }),
+      tool('set_enabled', { name: 'alpah', enabled: false }),
+    ])
     expect(results[0].text).toMatch(/- alpha \[on; model: yes, \/menu: yes\].*1 not loaded.*Bad Name/s)
     expect(results[1]).toMatchObject({ isError: true, text: expect.stringContaining('expected a boolean') })
     expect(results[2]).toMatchObject({ isError: true, text: expect.stringContaining('Did you mean alpha?') })
@@ -56,8 +60,14 @@ describe('the chat tools', () => {
   test('a refused approval changes nothing, and an approved one reaches the next step', async () => {
     const session = await world.dsh.create()
     answer('rejected')
-    const refused = await session.prompt('go', [tool('set_enabled', { name: 'alpha', enabled: false }), tool('remove', { name: 'alpha' })])
-    expect([refused.results.map(({ isError }) => isError), (await world.box.helm('log')).operations]).toEqual([[true, true], []])
+    const refused = await session.prompt('go', [
+      tool('set_enabled', { name: 'alpha', enabled: false }),
+      tool('remove', { name: 'alpha' }),
+    ])
+    expect([refused.results.map(({ isError }) => isError), (await world.box.helm('log')).operations]).toEqual([
+      [true, true],
+      [],
+    ])
     answer('allowed-once')
     const { requests } = await session.prompt('go', [tool('set_enabled', { name: 'alpha', enabled: false })])
     expect(requests[1].catalog).not.toContain('alpha')
@@ -67,14 +77,30 @@ describe('the chat tools', () => {
 
   test('under full access nothing is asked, except to loosen a rule', async () => {
     const session = await world.dsh.create()
-    await world.dsh.rpc('commands/execute', { agentId: session.id, line: '/permission danger-full-access', submittedAttachments: [] })
+    await world.dsh.rpc('commands/execute', {
+      agentId: session.id,
+      line: '/permission danger-full-access',
+      submittedAttachments: [],
+    })
     await session.prompt('go', [tool('set_enabled', { name: 'beta', enabled: false })])
     expect([await stateOf('beta'), asked]).toEqual(['off', []])
     answer('allowed-once', 'Refuse')
-    await session.prompt('go', [tool('set_enabled', { name: 'beta', enabled: true }), tool('set_enabled', { name: 'beta', enabled: true, scope: 'session' })])
-    expect([await stateOf('beta'), asked.length, await session.menu()]).toEqual(['off', 2, expect.not.arrayContaining(['beta'])])
-    const shell = await session.prompt('go', [{ tool: 'bash', input: { command: `'${process.env.SKILLHELM}' set beta on`, description: 'Try' } }])
-    expect([shell.results[0].text, await stateOf('beta')]).toEqual([expect.stringContaining('skills_manager_set_enabled'), 'off'])
+    await session.prompt('go', [
+      tool('set_enabled', { name: 'beta', enabled: true }),
+      tool('set_enabled', { name: 'beta', enabled: true, scope: 'session' }),
+    ])
+    expect([await stateOf('beta'), asked.length, await session.menu()]).toEqual([
+      'off',
+      2,
+      expect.not.arrayContaining(['beta']),
+    ])
+    const shell = await session.prompt('go', [
+      { tool: 'bash', input: { command: `'${process.env.SKILLHELM}' set beta on`, description: 'Try' } },
+    ])
+    expect([shell.results[0].text, await stateOf('beta')]).toEqual([
+      expect.stringContaining('skills_manager_set_enabled'),
+      'off',
+    ])
     answer('allowed-once', 'Allow')
     await session.prompt('go', [tool('set_enabled', { name: 'beta', enabled: true })])
     expect(await stateOf('beta')).toBe('on')
@@ -82,17 +108,34 @@ describe('the chat tools', () => {
 
   test("add makes a skill that loads at once, replace keeps a version, and remove takes only the user's own", async () => {
     const note = (content, replace) => tool('add', { name: 'note', description: 'Notes.', content, replace })
-    const steps = [note('First.'), load('note'), note('Second.'), note('Second.', true), load('note'), tool('remove', { name: 'ours' }), tool('remove', { name: 'gamma' }), load('gamma')]
+    const steps = [
+      note('First.'),
+      load('note'),
+      note('Second.'),
+      note('Second.', true),
+      load('note'),
+      tool('remove', { name: 'ours' }),
+      tool('remove', { name: 'gamma' }),
+      load('gamma'),
+    ]
     const { results } = await (await world.dsh.create()).prompt('go', steps)
     expect(results.map(({ isError }) => isError)).toEqual([false, false, true, false, false, true, false, true])
-    expect([results[1].text, results[4].text]).toEqual([expect.stringContaining('First.'), expect.stringContaining('Second.')])
+    expect([results[1].text, results[4].text]).toEqual([
+      expect.stringContaining('First.'),
+      expect.stringContaining('Second.'),
+    ])
     expect((await world.box.helm('versions', 'note', '--show', '1')).text).toContain('First.')
     expect(fs.existsSync(path.join(world.box.project(), '.agents/skills/ours'))).toBe(true)
   })
 
   test('import previews, names source, skills and scripts in its approval, and never takes a high finding', async () => {
     const from = (names) => tool('import', { source: 'acme/skills', names })
-    const { results } = await (await world.dsh.create()).prompt('go', [from(), from(['risky']), from(['pdf']), load('pdf')])
+    const { results } = await (await world.dsh.create()).prompt('go', [
+      from(),
+      from(['risky']),
+      from(['pdf']),
+      load('pdf'),
+    ])
     expect(results[0].text).toMatch(/pdf \[1 scripts\].*risky \[high finding/s)
     expect(results.map(({ isError }) => isError)).toEqual([false, true, false, false])
     expect(asked).toEqual([expect.stringContaining('Install from acme/skills: pdf (scripts: fill.py).')])
@@ -113,6 +156,8 @@ describe("the plugin's options", () => {
     expect(fs.readFileSync(path.join(box.skills, 'mine/SKILL.md'), 'utf8')).toBe(skillText('mine'))
     await dsh.restart(() => box.helm('remove', 'seeded'))
     expect((await (await dsh.create()).prompt('hi')).catalog).toEqual(['mine'])
-    expect(fs.readFileSync(path.join(box.dshHome, 'skillhelm/state.db'), 'latin1') + dsh.output()).not.toContain('secret-token')
+    expect(fs.readFileSync(path.join(box.dshHome, 'skillhelm/state.db'), 'latin1') + dsh.output()).not.toContain(
+      'secret-token',
+    )
   })
 })

@@ -15,32 +15,47 @@ describe('with 1,000 skills', () => {
   const world = useDsh((box) => {
     if (process.env.SKILLHELM_LIBRARY) fs.cpSync(process.env.SKILLHELM_LIBRARY, box.skills, { recursive: true })
     else generateLibrary(box.skills, 997)
-    for (const name of ['hidden', 'closed', 'by-hand']) box.writeSkill(`zebra-${name}`, { description: `Counts the stripes of a zebra. ${'<中文> & more. '.repeat(45)}` })
+    for (const name of ['hidden', 'closed', 'by-hand'])
+      box.writeSkill(`zebra-${name}`, { description: `Counts the stripes of a zebra. ${'<中文> & more. '.repeat(45)}` })
   })
 
   test("a mode's count is that of the catalog that DSH sent", async () => {
     const { catalogs } = await (await world.dsh.create()).prompt('hi')
-    const [sent, { cost }] = [await world.box.countTokens(catalogs[0]), await world.box.helm('list', '--mode', 'standard')]
+    const [sent, { cost }] = [
+      await world.box.countTokens(catalogs[0]),
+      await world.box.helm('list', '--mode', 'standard'),
+    ]
     console.log(`the catalog has ${sent} tokens, and Skillhelm says ${cost.tokens}`)
     expect(cost.tokens).toBe(sent)
   })
 
   test('a budget of 1,500 leaves under 1,950, the model finds and loads the rest, and the set does not drift', async () => {
     const { dsh, box } = world
-    for (const [name, to] of [['zebra-closed', 'off'], ['zebra-by-hand', 'manual']]) await dsh.api('set', { names: [name], to })
+    for (const [name, to] of [
+      ['zebra-closed', 'off'],
+      ['zebra-by-hand', 'manual'],
+    ])
+      await dsh.api('set', { names: [name], to })
     await dsh.api('budget.set', { tokens: 1500 })
     const session = await dsh.create()
     const turn = await session.prompt('go', [search('zebra stripes'), load('zebra-hidden'), load('zebra-by-hand')])
     const note = turn.texts[turn.texts.indexOf(turn.catalogs[0]) + 1]
-    const spent = await box.countTokens([turn.catalogs[0], note, JSON.stringify(turn.body.tools.find(({ name }) => name === 'skill_search'))].join('\n'))
+    const spent = await box.countTokens(
+      [turn.catalogs[0], note, JSON.stringify(turn.body.tools.find(({ name }) => name === 'skill_search'))].join('\n'),
+    )
     console.log(`catalog, note and search tool: ${spent} tokens`)
     expect([spent < 1950, isNote(note), turn.catalog.includes('zebra-hidden')]).toEqual([true, true, false])
     expect(turn.results[0].text.match(/zebra-[a-z-]+/g)).toEqual(['zebra-hidden'])
     expect(turn.results.map(({ isError }) => isError)).toEqual([false, false, true])
     expect(await session.menu()).toContain('zebra-hidden')
-    expect(await box.helm('why', 'zebra-hidden', '--session', session.id)).toMatchObject({ state: 'on-demand', reasonCode: 'budget' })
+    expect(await box.helm('why', 'zebra-hidden', '--session', session.id)).toMatchObject({
+      state: 'on-demand',
+      reasonCode: 'budget',
+    })
 
-    await expect.poll(async () => (await dsh.api('usage')).skills.find(({ name }) => name === 'zebra-hidden').model).toBe(1)
+    await expect
+      .poll(async () => (await dsh.api('usage')).skills.find(({ name }) => name === 'zebra-hidden').model)
+      .toBe(1)
     await dsh.api('set', { names: ['zebra-by-hand'], to: 'off' })
     expect((await session.prompt('again')).catalogs).toHaveLength(1)
     expect((await (await dsh.create()).prompt('hi')).catalog).toContain('zebra-hidden')
@@ -59,7 +74,10 @@ describe('with a few skills', () => {
     await dsh.rpc('agentPresets/select', { agentId: changed.id, agentPreset: 'ptc' })
     await changed.prompt('go', [code("await tools.skill({ name: 'alpha' }); await tools.skill({ name: 'nothing' })")])
     await runHeadless(box, 'go', [load('beta')])
-    const counts = async (...more) => Object.fromEntries((await box.helm('usage', ...more)).skills.map(({ name, model, user }) => [name, [model, user]]))
+    const counts = async (...more) =>
+      Object.fromEntries(
+        (await box.helm('usage', ...more)).skills.map(({ name, model, user }) => [name, [model, user]]),
+      )
     await expect.poll(counts).toEqual({ alpha: [3, 0], beta: [1, 1], gamma: [1, 0], idle: [0, 0] })
     expect((await counts('--mode', 'ptc')).alpha).toEqual([1, 0])
     await first.prompt('more', [load('alpha')])
@@ -88,11 +106,18 @@ describe('with a few skills', () => {
     await dsh.api('set', { matching: {}, to: 'on-demand' })
     const emptied = await session.prompt('go', [search('beta'), load('beta')])
     expect([emptied.catalog, isNote(emptied.texts[emptied.texts.indexOf(emptied.catalogs[1]) + 1])]).toEqual([[], true])
-    expect(emptied.results.map(({ text }) => text)).toEqual([expect.stringContaining('`beta`'), expect.stringContaining('Body of beta.')])
+    expect(emptied.results.map(({ text }) => text)).toEqual([
+      expect.stringContaining('`beta`'),
+      expect.stringContaining('Body of beta.'),
+    ])
 
     const steps = [code("return [await tools.skill_search({ query: 'gamma' }), await tools.skill({ name: 'gamma' })]")]
     const fresh = await (await dsh.create({ mode: 'ptc' })).prompt('go', steps)
-    expect([fresh.catalogs, fresh.texts.filter(isNote).length, fresh.results[0].text]).toEqual([[], 1, expect.stringMatching(/`gamma`.*Body of gamma/s)])
+    expect([fresh.catalogs, fresh.texts.filter(isNote).length, fresh.results[0].text]).toEqual([
+      [],
+      1,
+      expect.stringMatching(/`gamma`.*Body of gamma/s),
+    ])
     await dsh.api('undo')
     expect((await session.prompt('hi')).tools).not.toContain('skill_search')
   })

@@ -11,7 +11,11 @@ const world = useDsh((box) => {
 })
 
 async function refusal(method, body, headers) {
-  const response = await world.dsh.post(`skillhelm/${method}`, typeof body === 'string' ? body : JSON.stringify(body), headers)
+  const response = await world.dsh.post(
+    `skillhelm/${method}`,
+    typeof body === 'string' ? body : JSON.stringify(body),
+    headers,
+  )
   return [response.status, (await response.json().catch(() => ({}))).error?.code]
 }
 
@@ -47,7 +51,10 @@ test('no path reaches outside its skill', async () => {
     expect(await refusal('file.write', { skill, file, text: 'x', base: null })).toEqual([403, 'outside-skill'])
     expect(await refusal('file.delete', { skill, file })).toEqual([403, 'outside-skill'])
   }
-  expect(await refusal('file.read', { skill: { path: path.join(world.box.root, 'private') }, file: 'key' })).toEqual([404, 'unknown-skill'])
+  expect(await refusal('file.read', { skill: { path: path.join(world.box.root, 'private') }, file: 'key' })).toEqual([
+    404,
+    'unknown-skill',
+  ])
   expect(await (await world.dsh.post('skillhelm/export', JSON.stringify(skill))).text()).not.toContain('key')
 })
 
@@ -64,9 +71,14 @@ test('clearing a missing skill answers 409 once it has come back', async () => {
 test("the manual's curl examples work", async () => {
   const { dsh, box } = world
   const manual = fs.readFileSync(new URL('../docs/http-api.md', import.meta.url), 'utf8')
-  const script = [...manual.matchAll(/```sh\n(.*?)```/gs)].map((match) => match[1]).join('').replace(/^LINK=.*$/m, '')
+  const script = [...manual.matchAll(/```sh\n(.*?)```/gs)]
+    .map((match) => match[1])
+    .join('')
+    .replace(/^LINK=.*$/m, '')
   const session = await dsh.create()
-  const ran = await box.run('bash', ['-euo', 'pipefail', '-c', script], { env: { LINK: dsh.link, SESSION: session.id } })
+  const ran = await box.run('bash', ['--norc', '-euo', 'pipefail', '-c', script], {
+    env: { LINK: dsh.link, SESSION: session.id },
+  })
   expect(ran).toMatchObject({ code: 0, stderr: '' })
   expect((await session.prompt('hi')).catalog).toEqual(['code-review', 'gone', 'ours', 'weekly-report'])
   expect((await (await dsh.create()).prompt('hi')).catalog).toEqual(['code-review'])

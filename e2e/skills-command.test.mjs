@@ -11,16 +11,21 @@ const claude = path.join(box.home, '.claude/skills')
 for (const tool of ['.claude', '.qwen']) fs.mkdirSync(path.join(box.home, tool))
 
 async function skills(...args) {
-  const { code, stdout, stderr } = await box.run(process.execPath, [skillsCommand, ...args])
+  const { code, stdout, stderr } = await box.run(process.execPath, [...skillsCommand, ...args])
   expect(code, stdout + stderr).toBe(0)
   return stdout
 }
-const listed = async () => JSON.parse(await skills('list', '-g', '--json')).map(({ name }) => name).sort()
+const listed = async () =>
+  JSON.parse(await skills('list', '-g', '--json'))
+    .map(({ name }) => name)
+    .sort()
 
 test('it lists and removes what we share', async () => {
   box.writeSkill('ours')
   await box.helm('share', 'ours')
-  expect(JSON.parse(await skills('list', '-g', '--json'))).toMatchObject([{ name: 'ours', agents: expect.arrayContaining(['Claude Code', 'Qwen Code']) }])
+  expect(JSON.parse(await skills('list', '-g', '--json'))).toMatchObject([
+    { name: 'ours', agents: expect.arrayContaining(['Claude Code', 'Qwen Code']) },
+  ])
   await skills('remove', 'ours', '-g', '-y')
   expect([fs.readdirSync(box.shared), fs.readdirSync(claude), (await box.helm('list')).skills]).toEqual([[], [], []])
 })
@@ -38,7 +43,11 @@ test('we list, update, unshare and remove what it installed, and its lock keeps 
 
   await box.helm('unshare', 'one')
   await box.helm('remove', 'two')
-  expect([await listed(), fs.readdirSync(claude), lock()]).toEqual([['three'], ['three'], { ...before, skills: { three: before.skills.three } }])
+  expect([await listed(), fs.readdirSync(claude), lock()]).toEqual([
+    ['three'],
+    ['three'],
+    { ...before, skills: { three: before.skills.three } },
+  ])
   await box.helm('trash', 'restore', 'two')
   expect([await listed(), lock().skills.two]).toEqual([['three', 'two'], before.skills.two])
 

@@ -17,7 +17,14 @@ const registry = { checks: 0, tarballOf: (name, version) => `${registry.url}/${n
 function publish(file) {
   const manifest = JSON.parse(execFileSync('tar', ['-xzOf', file, 'package/package.json']))
   const integrity = `sha512-${createHash('sha512').update(fs.readFileSync(file)).digest('base64')}`
-  published[manifest.name] = { ...published[manifest.name], [manifest.version]: { ...manifest, file, dist: { tarball: registry.tarballOf(manifest.name, manifest.version), integrity } } }
+  published[manifest.name] = {
+    ...published[manifest.name],
+    [manifest.version]: {
+      ...manifest,
+      file,
+      dist: { tarball: registry.tarballOf(manifest.name, manifest.version), integrity },
+    },
+  }
   return manifest
 }
 
@@ -29,7 +36,13 @@ function answer(request, response) {
   if (versions.length === 0) return void response.writeHead(404).end()
   const latest = versions.at(-1)
   registry.checks += Number(rest === 'latest')
-  response.end(JSON.stringify(rest === 'latest' ? { ...latest, ...registry.override } : { name, 'dist-tags': { latest: latest.version }, versions: published[name] }))
+  response.end(
+    JSON.stringify(
+      rest === 'latest'
+        ? { ...latest, ...registry.override }
+        : { name, 'dist-tags': { latest: latest.version }, versions: published[name] },
+    ),
+  )
 }
 
 const world = useDsh(async (box) => {
@@ -37,13 +50,19 @@ const world = useDsh(async (box) => {
   box.env.npm_config_registry = registry.url
   const packs = path.join(box.root, 'packs/registry')
   await box.run(process.env.SKILLHELM, ['pack', path.dirname(packs)])
-  const { version } = fs.readdirSync(packs).map((file) => publish(path.join(packs, file))).find(({ name }) => name === PACKAGE)
+  const { version } = fs
+    .readdirSync(packs)
+    .map((file) => publish(path.join(packs, file)))
+    .find(({ name }) => name === PACKAGE)
   fs.rmSync(path.join(box.dshHome, 'profiles'), { recursive: true })
   expect(await box.run('dsh', ['plugin', '--profile', 'web', 'add', PACKAGE])).toMatchObject({ code: 0 })
 
   execFileSync('tar', ['-xzf', published[PACKAGE][version].file, '-C', packs])
   const manifest = path.join(packs, 'package/package.json')
-  fs.writeFileSync(manifest, JSON.stringify({ ...JSON.parse(fs.readFileSync(manifest)), version: NEXT, releaseNotes: 'Steers better.' }))
+  fs.writeFileSync(
+    manifest,
+    JSON.stringify({ ...JSON.parse(fs.readFileSync(manifest)), version: NEXT, releaseNotes: 'Steers better.' }),
+  )
   execFileSync('tar', ['-czf', 'next.tgz', 'package'], { cwd: packs })
   publish(path.join(packs, 'next.tgz'))
   registry.current = version
@@ -58,7 +77,10 @@ test('the check has a switch and an interval, and trusts only a stable release o
   await dsh.api('settings.change', { checkForReleases: false })
   expect([await available(), registry.checks]).toEqual([undefined, 0])
   await dsh.api('settings.change', { checkForReleases: true })
-  for (const override of [{ dist: { tarball: 'http://127.0.0.1:9/other.tgz' } }, { version: '9.1.0-rc.1', dist: { tarball: registry.tarballOf(PACKAGE, '9.1.0-rc.1') } }]) {
+  for (const override of [
+    { dist: { tarball: 'http://127.0.0.1:9/other.tgz' } },
+    { version: '9.1.0-rc.1', dist: { tarball: registry.tarballOf(PACKAGE, '9.1.0-rc.1') } },
+  ]) {
     registry.override = override
     expect(await available(true)).toBeUndefined()
     await expect(dsh.api('release.upgrade')).rejects.toThrow('no-upgrade')
@@ -73,13 +95,18 @@ test('an upgrade can be cancelled, keeps the settings, and says how to go back',
   await page.openSkills()
   await page.button('See what changed…').click()
   await page.dialog.getByText('Steers better.').waitFor()
-  await Promise.all([new Promise((onStall) => Object.assign(registry, { stalls: true, onStall })), page.button('Upgrade').click()])
+  await Promise.all([
+    new Promise((onStall) => Object.assign(registry, { stalls: true, onStall })),
+    page.button('Upgrade').click(),
+  ])
   await page.button('Cancel').click()
   registry.stalls = false
   expect((await dsh.api('release.status')).current).toBe(registry.current)
 
   await page.button('Upgrade').click()
-  await expect.poll(() => dsh.api('release.status').catch(() => ({})), { timeout: 90_000 }).toMatchObject({ current: NEXT })
+  await expect
+    .poll(() => dsh.api('release.status').catch(() => ({})), { timeout: 90_000 })
+    .toMatchObject({ current: NEXT })
   expect((await (await dsh.create()).prompt('hi')).catalog).toEqual(['beta'])
   await page.reload()
   await page.openSkills()

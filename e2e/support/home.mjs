@@ -12,7 +12,8 @@ const here = (relative) => fileURLToPath(new URL(relative, import.meta.url))
 const NOWHERE = 'http://127.0.0.1:9'
 
 export const fixture = (name) => here(`../plugins/${name}.mjs`)
-export const skillsCommand = here('../../node_modules/skills/bin/cli.mjs')
+/** Node's arguments for running the `skills` command. */
+export const skillsCommand = ['--require', here('skills-preload.cjs'), here('../../node_modules/skills/bin/cli.mjs')]
 
 export function write(file, content, options) {
   fs.mkdirSync(path.dirname(file), { recursive: true })

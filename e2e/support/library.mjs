@@ -3,7 +3,8 @@
 import path from 'node:path'
 import { skillText, write } from './home.mjs'
 
-const WORDS = `account agent alert analysis api archive audit backup batch branch browser budget build cache calendar chart check
+const WORDS =
+  `account agent alert analysis api archive audit backup batch branch browser budget build cache calendar chart check
 client cloud cluster code column commit config contract cost customer dashboard data database deploy design diagram document domain
 email error event export feature file filter form graph image import incident index invoice issue job layout ledger library link
 lint log market meeting message metric migration model monitor network note order package page payment pipeline plan policy profile
@@ -20,11 +21,19 @@ export function generateLibrary(folder, count, seed = 1) {
   }
   const word = () => WORDS[Math.floor(random() * WORDS.length)]
   // Real text has a long tail of rare words, and an index must hold them.
-  const prose = (length) => Array.from({ length }, (_, index) => (random() < 0.06 ? word() + word() : word()) + (index % 14 === 13 ? '.\n' : '')).join(' ')
+  const prose = (length) =>
+    Array.from(
+      { length },
+      (_, index) => (random() < 0.06 ? word() + word() : word()) + (index % 14 === 13 ? '.\n' : ''),
+    ).join(' ')
   for (let index = 0; index < count; index++) {
     const name = `${word()}-${word()}-${index}`
     const description = prose(16 + Math.floor(random() ** 2 * 50)).replaceAll('\n', '')
-    write(path.join(folder, name, 'SKILL.md'), skillText(name, { description, body: `# ${name}\n\n${prose(200 + Math.floor(random() ** 3 * 3000))}` }))
-    for (let files = random() < 0.25 ? 8 : 0; files > 0; files--) write(path.join(folder, name, `references/${files}.md`), prose(2400))
+    write(
+      path.join(folder, name, 'SKILL.md'),
+      skillText(name, { description, body: `# ${name}\n\n${prose(200 + Math.floor(random() ** 3 * 3000))}` }),
+    )
+    for (let files = random() < 0.25 ? 8 : 0; files > 0; files--)
+      write(path.join(folder, name, `references/${files}.md`), prose(2400))
   }
 }

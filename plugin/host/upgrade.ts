@@ -9,13 +9,13 @@ import type { Context } from './dsh'
 import type { Engine } from './engine'
 import type { Handler } from './routes'
 
-/** Read as this module loads: an upgrade replaces the file while the old version still runs. */
-const version = readFile(new URL('package.json', import.meta.url), 'utf8').then(
-  (text): string => JSON.parse(text).version,
-  () => '',
-)
+const readVersion = (): Promise<string> =>
+  readFile(new URL('package.json', import.meta.url), 'utf8').then(
+    (text) => JSON.parse(text).version,
+    () => '',
+  )
 
-async function installationOf(ctx: Context): Promise<Installation> {
+async function installationOf(ctx: Context, version: Promise<string>): Promise<Installation> {
   const { name = '', dir = '' } = ctx.get('profileContext') ?? {}
   const manifest: { dependencies?: Record<string, string> } = JSON.parse(
     await readFile(join(dir, 'package.json'), 'utf8'),
@@ -28,11 +28,13 @@ export function releaseRoutes(
   engine: Engine,
   readJson: <Body>(request: Request) => Promise<Body>,
 ): Record<string, Handler> {
+  // Read as the plugin starts: an upgrade replaces the file while the old version still runs.
+  const version = readVersion()
   return {
     async 'release.status'(request) {
       const check = {
         force: (await readJson<{ force?: boolean }>(request)).force === true,
-        installation: await installationOf(ctx),
+        installation: await installationOf(ctx, version),
       }
       const status = await engine.call('release.check', { ...check, registries: null })
       const configured = status.due && (await ctx.get('pluginManager')?.registries())
@@ -42,7 +44,7 @@ export function releaseRoutes(
 
     async 'release.upgrade'(_, { signal, onProgress }) {
       const manager = ctx.get('pluginManager')
-      const release = await engine.call('release.begin', await installationOf(ctx))
+      const release = await engine.call('release.begin', await installationOf(ctx, version))
       if (!manager || !release)
         throw Refusal.of(409, 'no-upgrade', 'There is no newer release to install.', '没有可安装的新版本。')
       const requestId = randomUUID()
@@ -69,6 +71,6 @@ export function releaseRoutes(
       }
     },
 
-    'release.dismiss': async () => engine.call('release.dismiss', await installationOf(ctx)),
+    'release.dismiss': async () => engine.call('release.dismiss', await installationOf(ctx, version)),
   }
 }

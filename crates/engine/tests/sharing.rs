@@ -58,6 +58,7 @@ fn the_only_real_copy_stays_in_its_tool_even_when_linking_fails() {
     home.write(".claude/skills/a/SKILL.md", skill("a", "Only."));
     home.link(".agents/skills/a", ".claude/skills/a");
     home.write(".cursor/skills", "a file where the folder should be");
+    home.write(".dsh/settings.yaml", "");
     let before = home.snapshot();
     assert_eq!(share(&home, true).unwrap()["effects"][1]["action"], "unusable");
     assert_eq!(home.snapshot(), before);

@@ -48,7 +48,7 @@ fn moving_in_is_previewed_undoable_and_repeatable_and_leaves_their_files() {
         json!([a["displayName"], a["tags"], a["installedFrom"]["source"]]),
         json!(["甲", ["work"], "https://github.com/o/r"])
     );
-    assert_eq!(home.call("version.show", json!({ "skill": { "name": "a" }, "number": 1 }))["text"], skill("a", "Old."));
+    assert_eq!(home.call("version.show", json!({ "skill": { "name": "a" }, "number": 2 }))["text"], skill("a", "Old."));
     assert_eq!(home.read(".dsh/skills/listed/run.sh"), "echo");
     assert!(before.iter().all(|(name, content)| home.snapshot()[name] == *content));
 

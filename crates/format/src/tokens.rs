@@ -4,7 +4,7 @@
 pub const CATALOG_DESCRIPTION_LIMIT: usize = 500;
 
 /// The tokens of DSH's own words around the lines of a catalog. An end-to-end test holds this to the real message.
-pub const CATALOG_FRAME: u32 = 141;
+pub const CATALOG_FRAME: u32 = 145;
 
 pub fn count(text: &str) -> u32 {
     let vocabulary = tiktoken::get_encoding("deepseek_v4").expect("the vocabulary is compiled in");

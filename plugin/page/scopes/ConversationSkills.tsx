@@ -51,6 +51,12 @@ export function ConversationSkills({
           align="end"
           sideOffset={6}
           collisionPadding={8}
+          onFocusOutside={(event) => {
+            // DSH takes the focus to the composer each time Send stops waiting.
+            event.preventDefault()
+            const { relatedTarget } = event.detail.originalEvent
+            if (relatedTarget instanceof HTMLElement) relatedTarget.focus()
+          }}
           onInteractOutside={(event) =>
             event.target instanceof Element && event.target.closest('.sh-notice') && event.preventDefault()
           }

@@ -19,7 +19,8 @@ export function StoreDialog(): ReactNode {
   const featured = useRead('store.search', { text: '' }, { once: true }).data?.featured ?? []
   const open = (source: string, skills: string[] = []): unknown =>
     job.run((options) => call('source.open', { source, skills }, options)).then((opened) => setPreviewId(opened?.id))
-  const isAddress = found.data?.isAddress ?? false
+  const results = searched.length > 1 ? found.data : undefined
+  const isAddress = results?.isAddress ?? false
   useEffect(() => {
     if (!isAddress || !wasPasted.current) return
     wasPasted.current = false
@@ -56,7 +57,7 @@ export function StoreDialog(): ReactNode {
               <Button onClick={() => open(searched)}>{t('Open', '打开')}</Button>
             </Line>
           )}
-          {found.data?.skills.map(({ name, source, skillId, installs }) => (
+          {results?.skills.map(({ name, source, skillId, installs }) => (
             <Line
               key={`${source}/${skillId}`}
               title={name}
@@ -65,10 +66,10 @@ export function StoreDialog(): ReactNode {
               {viewButton(name, source, [skillId || name])}
             </Line>
           ))}
-          {found.data?.skills.length === 0 && !isAddress && (
+          {results?.skills.length === 0 && !isAddress && (
             <Empty title={t('The store has nothing like that', '商店中没有匹配的技能')} />
           )}
-          {!found.data && !found.isLoading && (
+          {!results && !found.isLoading && (
             <>
               <h3>{t('Well-known repositories', '知名仓库')}</h3>
               {featured.map(({ source, about }) => (

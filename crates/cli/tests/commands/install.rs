@@ -148,7 +148,8 @@ fn two_installs_at_once_give_every_skill_and_every_record() {
     for number in 0..100 {
         home.write(&format!("work/{}/s{number}/SKILL.md", number % 2), skill(&format!("s{number}"), ""));
     }
-    let children = ["add ./0 --all -y", "add ./1 --all -y"].map(|line| home.command(line).spawn().unwrap());
+    let children = ["add ./0 --all -y", "add ./1 --all -y"]
+        .map(|line| home.command(line).stdout(std::process::Stdio::null()).spawn().unwrap());
     assert!(children.into_iter().all(|mut child| child.wait().unwrap().success()));
     assert_eq!(home.column("outdated", "status"), ["current"; 100]);
 }
@@ -164,11 +165,15 @@ fn a_kill_during_a_reinstall_of_1100_files_beside_another_install_loses_nothing(
     let journal = home.path.join(".dsh/skillhelm/journal");
     for (round, delay) in [0, 15, 40, 80, 160, 320].into_iter().enumerate() {
         home.write("work/other/SKILL.md", skill(&format!("other-{round}"), ""));
-        let mut victim = home.command(&format!("add ./{} --replace -y", ["new", "old"][round % 2])).spawn().unwrap();
+        let mut victim = home
+            .command(&format!("add ./{} --replace -y", ["new", "old"][round % 2]))
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
         while !journal.exists() && victim.try_wait().unwrap().is_none() {
             std::thread::yield_now();
         }
-        let mut other = home.command("add ./other -y").spawn().unwrap();
+        let mut other = home.command("add ./other -y").stdout(std::process::Stdio::null()).spawn().unwrap();
         std::thread::sleep(Duration::from_millis(delay));
         victim.kill().and_then(|()| victim.wait()).unwrap();
         assert!(other.wait().unwrap().success());

@@ -45,7 +45,7 @@ $ list --workspace . --mode ptc
 NAME   STATE  TOKENS  SOURCE    DESCRIPTION
 alpha  off    7       user-dsh  About it.
 beta   on     7       user-dsh  About it.
-2 listed. The catalog holds 1, at 148 tokens a request.
+2 listed. The catalog holds 1, at 152 tokens a request.
 $ set alhpa off
 error: DSH loads no skill named \"alhpa\".
 hint: Did you mean alpha?
@@ -97,8 +97,14 @@ fn the_model_may_tighten_but_not_loosen_install_or_undo() {
 #[test]
 fn many_processes_write_at_once() {
     let home = with_skills();
-    let children: Vec<_> =
-        (0..16).map(|session| home.command(&format!("set alpha off --session s{session}")).spawn().unwrap()).collect();
+    let children: Vec<_> = (0..16)
+        .map(|session| {
+            home.command(&format!("set alpha off --session s{session}"))
+                .stdout(std::process::Stdio::null())
+                .spawn()
+                .unwrap()
+        })
+        .collect();
     assert!(children.into_iter().all(|mut child| child.wait().unwrap().success()));
     assert_eq!(home.json("log")["operations"].as_array().unwrap().len(), 16);
 }

@@ -9,7 +9,7 @@ use skillhelm_state::{Plan, fingerprint};
 use ts_rs::TS;
 
 use super::{
-    links::{Effect, Linker, place_of, target_of},
+    links::{Effect, Linker, place_of},
     skills_lock::SkillsLock,
 };
 use crate::{
@@ -108,6 +108,10 @@ pub fn set(call: &Call<'_>, SetAudience { skills: targets, all_agents }: SetAudi
     Ok(AudienceChange { moved, failed: failures.len(), outcome: outcome.noting(failures), effects: linker.effects() })
 }
 
+fn lead_to_one_place(a: &Path, b: &Path) -> bool {
+    real_path(a).is_ok_and(|a| real_path(b).is_ok_and(|b| a == b))
+}
+
 fn occupied(path: &Path) -> skillhelm_message::Error {
     let path = path.display();
     Class::Conflict.error("name-taken", text!("A different skill is already at {path}.", "{path} 处已有另一个技能。"))
@@ -130,13 +134,14 @@ impl Mover<'_, '_> {
 
     fn share(&mut self, skill: &Located) -> Result<()> {
         let from = skill.path();
+        // A tool's link to a link that leads nowhere could close a loop.
+        real_path(&from)?;
         let is_flat = skill.entry.shape == Shape::Flat;
         let to = self.call.environment.shared_root().join(if is_flat {
             skill.entry.name.trim_end_matches(".md")
         } else {
             &skill.entry.name
         });
-        let is_same = |a: &Path, b: &Path| real_path(a).is_ok_and(|a| real_path(b).is_ok_and(|b| a == b));
         let mut content = from.clone();
         if is_flat {
             if exists(&to) {
@@ -151,10 +156,10 @@ impl Mover<'_, '_> {
             // Shared already, or the two roots are one folder: only links may be missing.
         } else if !exists(&to) {
             self.carry(skill, &to)?;
-        } else if is_same(&from, &to) && !to.is_symlink() {
+        } else if lead_to_one_place(&from, &to) && !to.is_symlink() {
             self.plan.displace(&from);
             self.moved.push((skill.id(), to.clone()));
-        } else if is_same(&from, &to) {
+        } else if lead_to_one_place(&from, &to) {
             self.plan.displace(&to);
             self.carry(skill, &to)?;
         } else if !skill.entry.is_link && !to.is_symlink() && fingerprint(&from)? == fingerprint(&to)? {
@@ -169,17 +174,17 @@ impl Mover<'_, '_> {
 
     fn unshare(&mut self, skill: &Located, links: &[(PathBuf, PathBuf)]) -> Result<PathBuf> {
         let (from, to) = (skill.path(), self.call.environment.dsh_root().join(&skill.entry.name));
-        let is_link_to_it = target_of(&to) == Some(place_of(&from));
-        let is_its_target = skill.entry.is_link
-            && !is_link_to_it
-            && real_path(&to).ok() == real_path(&from).ok()
-            && place_of(&to) != place_of(&from);
-        if is_its_target {
+        let is_same = place_of(&to) != place_of(&from) && lead_to_one_place(&from, &to);
+        if is_same && !to.is_symlink() {
             self.plan.displace(&from);
-        } else if exists(&to) && !is_link_to_it {
-            return Err(occupied(&to));
-        } else {
+        } else if is_same || !exists(&to) {
+            // A link here may lead through others that are about to go.
+            if is_same && !links.iter().any(|(link, _)| *link == place_of(&to)) {
+                self.plan.displace(&to);
+            }
             self.carry(skill, &to)?;
+        } else {
+            return Err(occupied(&to));
         }
         self.linker.unlink(&mut self.plan, &from, links);
         Ok(to)

@@ -37,7 +37,7 @@ impl Treatment {
     pub fn describe(&self) -> Text {
         let entry = self.entry.display();
         match &self.step {
-            Step::Stay => text!("Rewrite the file as UTF-8, with these changes", "以 UTF-8 重写文件，改动如下"),
+            Step::Stay => text!("Save the file like this, in UTF-8", "按如下内容保存文件（UTF-8 编码）"),
             Step::Unlink(_) => text!("Remove the link", "移除该链接"),
             Step::Gather(_) => text!("Move it to {entry}/{SKILL_FILE}", "移动为 {entry}/{SKILL_FILE}"),
             Step::Link(_) => text!("Link it into the root as {entry}", "在技能目录中建立链接 {entry}"),

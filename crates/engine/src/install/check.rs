@@ -100,10 +100,11 @@ impl Tracked {
 
     /// The skill at its source now, if that differs from what was installed.
     pub fn news(&self, call: &Call<'_>, sources: &Sources) -> Result<Option<(Arc<Fetched>, Blobs)>> {
-        let (source, reference, folder) = self.latest();
+        let (source, reference, _) = self.latest();
         let fetched = sources.get(source, reference)?;
         let gone = || Class::NotFound.error("gone", text!("Its source no longer has it.", "来源中已没有此技能。"));
-        let theirs = delivered::read_at(&fetched, folder)?.ok_or_else(gone)?;
+        let theirs =
+            delivered::read_at(&fetched, &self.origin.folder_in(&fetched, self.skill.name()))?.ok_or_else(gone)?;
         let installed_form = || {
             let mut adapted = theirs.clone();
             delivered::adapt(&mut adapted, self.skill.name()).map(|()| adapted)

@@ -94,6 +94,14 @@ impl Origin {
         Some(Self { source, reference: field("ref"), folder, foreign_hash: field(hash_field), ..Self::default() })
     }
 
+    /// For a local source, the `skills` command names only the folder that was added, which may hold several skills.
+    pub fn folder_in(&self, fetched: &Fetched, name: &str) -> String {
+        let is_vague = self.folder.is_empty() && self.tree.is_none() && !fetched.has_skill_at("");
+        let found = is_vague.then(|| skillhelm_source::discover(fetched)).into_iter().flatten();
+        let mut folders = found.map(|found| found.folder);
+        folders.find(|folder| folder.rsplit('/').next() == Some(name)).unwrap_or_else(|| self.folder.clone())
+    }
+
     pub fn is_local(&self) -> bool {
         std::path::Path::new(&self.source).is_absolute()
     }

@@ -242,7 +242,8 @@ fn settle(call: &Call<'_>, pending: &Pending, decision: &Decision) -> Result<Set
     if pending.has_high_finding && !decision.accept_risk {
         return Err(super::needs_consent(skill.name()));
     }
-    let (mine, delivered) = (skill.blobs()?, delivered::read_at(&pending.fetched, &origin.folder)?.unwrap_or_default());
+    let folder = origin.folder_in(&pending.fetched, skill.name());
+    let (mine, delivered) = (skill.blobs()?, delivered::read_at(&pending.fetched, &folder)?.unwrap_or_default());
     if (tree_of(&mine), tree_of(&delivered)) != pending.shown {
         return Err(Class::Conflict.error(
             "changed-elsewhere",
@@ -260,8 +261,12 @@ fn plan_update(call: &Call<'_>, plan: &mut Plan<'_>, pending: &Pending, settled:
     let kept = versions::keep_before(call, plan, skill, text!("Before an update", "更新之前"))?;
     skill.plan_differences(plan, skill.differences(&settled.mine, &settled.files)?)?;
     let base = delivered::keep_base(plan, &pending.shown.1, &settled.delivered)?;
+    let folder = origin.folder_in(&pending.fetched, skill.name());
     let locked_hash = origin.locked_hash.as_ref().map(|_| settled.installed_hash.clone());
-    Ok((kept, Origin { commit: pending.fetched.commit.clone(), tree: Some(base), locked_hash, ..origin.clone() }))
+    Ok((
+        kept,
+        Origin { folder, commit: pending.fetched.commit.clone(), tree: Some(base), locked_hash, ..origin.clone() },
+    ))
 }
 
 pub fn apply(call: &Call<'_>, ApplyUpdates { id, skills }: ApplyUpdates) -> Result<Updated> {
