@@ -4,7 +4,7 @@ import { afterAll, beforeEach, describe, expect, test } from 'vitest'
 import { skillText } from './support/home.mjs'
 import { load } from './support/model.mjs'
 import { startSources } from './support/sources.mjs'
-import { useDsh } from './support/suite.mjs'
+import { withDsh } from './support/suite.mjs'
 
 const tool = (name, input = {}) => ({ tool: `skills_manager_${name}`, input })
 const isOurs = ({ name }) => name.startsWith('skills_manager_')
@@ -12,7 +12,7 @@ const isOurs = ({ name }) => name.startsWith('skills_manager_')
 describe('the chat tools', () => {
   let sources, asked
   afterAll(() => sources.stop())
-  const world = useDsh(async (box) => {
+  const world = withDsh(async (box) => {
     for (const name of ['alpha', 'beta', 'gamma']) box.writeSkill(name)
     box.writeSkill('ours', { dir: path.join(box.project(), '.agents/skills') })
     box.writeSkill('Bad Name')
@@ -144,7 +144,7 @@ describe('the chat tools', () => {
 
 describe("the plugin's options", () => {
   const skills = ['seeded', 'mine'].map((name) => ({ name, description: 'From the profile.', content: 'Do.' }))
-  const world = useDsh((box) => {
+  const world = withDsh((box) => {
     box.writeSkill('mine')
     return { patch: [{ id: 'skillhelm', config: { tools: false, skills, githubToken: 'secret-token' } }] }
   })

@@ -5,14 +5,14 @@ import { runHeadless } from './support/dsh.mjs'
 import { write } from './support/home.mjs'
 import { generateLibrary } from './support/library.mjs'
 import { load } from './support/model.mjs'
-import { useDsh } from './support/suite.mjs'
+import { withDsh } from './support/suite.mjs'
 
 const search = (query) => ({ tool: 'skill_search', input: { query } })
 const isNote = (text) => text.includes('`skill_search`')
 const code = (source) => ({ tool: 'run_code', input: { code: source, description: 'Run' } })
 
 describe('with 1,000 skills', () => {
-  const world = useDsh((box) => {
+  const world = withDsh((box) => {
     if (process.env.SKILLHELM_LIBRARY) fs.cpSync(process.env.SKILLHELM_LIBRARY, box.skills, { recursive: true })
     else generateLibrary(box.skills, 997)
     for (const name of ['hidden', 'closed', 'by-hand'])
@@ -63,7 +63,7 @@ describe('with 1,000 skills', () => {
 })
 
 describe('with a few skills', () => {
-  const world = useDsh((box) => ['alpha', 'beta', 'gamma', 'idle'].forEach((name) => void box.writeSkill(name)))
+  const world = withDsh((box) => ['alpha', 'beta', 'gamma', 'idle'].forEach((name) => void box.writeSkill(name)))
 
   test('usage matches the conversations that DSH recorded', async () => {
     const { dsh, box } = world

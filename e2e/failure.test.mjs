@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { until } from './support/dsh.mjs'
 import { fixture, snapshot } from './support/home.mjs'
 import { load } from './support/model.mjs'
-import { useDsh } from './support/suite.mjs'
+import { withDsh } from './support/suite.mjs'
 
 async function withOneOff(box) {
   for (const name of ['alpha', 'beta']) box.writeSkill(name)
@@ -12,7 +12,7 @@ async function withOneOff(box) {
 }
 
 describe('when the engine or its state fails', () => {
-  const world = useDsh(withOneOff)
+  const world = withDsh(withOneOff)
   const executable = () => path.join(world.box.dshHome, 'profiles/web/node_modules/dsh-skillhelm/bin/skillhelm')
 
   test('killed, it leaves an off skill off, chat goes on, and it comes back', async () => {
@@ -61,7 +61,7 @@ describe('when the engine or its state fails', () => {
 })
 
 describe('in a DSH whose registry cannot be wrapped', () => {
-  const world = useDsh(async (box) => {
+  const world = withDsh(async (box) => {
     await withOneOff(box)
     return { plugins: [fixture('bypass')], patch: [{ id: 'skillhelm', inject: ['bypassed'] }] }
   })
@@ -79,7 +79,7 @@ describe('in a DSH whose registry cannot be wrapped', () => {
 })
 
 describe('removing the plugin', () => {
-  const world = useDsh(withOneOff)
+  const world = withDsh(withOneOff)
 
   test('leaves DSH as it was, and installing again brings the settings back', async () => {
     const { dsh, box } = world

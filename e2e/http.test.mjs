@@ -2,9 +2,9 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { write } from './support/home.mjs'
-import { useDsh } from './support/suite.mjs'
+import { withDsh } from './support/suite.mjs'
 
-const world = useDsh((box) => {
+const world = withDsh((box) => {
   for (const name of ['pdf', 'code-review', 'weekly-report', 'old-draft', 'gone']) box.writeSkill(name)
   box.writeSkill('ours', { dir: path.join(box.project(), '.agents/skills') })
   fs.symlinkSync(path.dirname(write(path.join(box.root, 'private/key'), 'secret')), path.join(box.skills, 'pdf/out'))

@@ -7,11 +7,11 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
 import { skillText, snapshot, write } from './support/home.mjs'
 import { load } from './support/model.mjs'
 import { startSources } from './support/sources.mjs'
-import { useDsh } from './support/suite.mjs'
+import { withDsh } from './support/suite.mjs'
 
 const pdf = (first, last) => skillText('pdf', { body: `${first}\n\nThe middle.\n\n${last}` })
 let sources, page
-const world = useDsh(async (box) => {
+const world = withDsh(async (box) => {
   write(
     path.join(box.skills, 'notes/SKILL.md'),
     '---\r\nname: notes\r\ndescription: Old. # why\r\nlicense: MIT\r\n---\r\nOne.\r\n\r\nTwo.\r\n',
@@ -136,12 +136,11 @@ test('files are added, exported and deleted; the trash restores, and deletes for
 })
 
 test('a repair is reviewed as a diff, and a read-only skill is copied', async () => {
-  await page.waitForTimeout(1500)
-  await page.screenshot({ path: '/work/scratch/d1.png' })
   await page.openTab('Problems')
   await page.button('Repair all 1…').click()
   await page.dialog.getByText('+name: slide-deck').waitFor()
   await inDialog('Repair')
+  await page.getByRole('radio', { name: 'Not loaded 0' }).click()
   await page.getByText('DSH loads every skill').waitFor()
   await page.openTab('Library')
   await page.row('slide-deck').getByText('Slide Deck', { exact: true }).waitFor()

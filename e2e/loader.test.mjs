@@ -4,7 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { skillText, write } from './support/home.mjs'
-import { useDsh } from './support/suite.mjs'
+import { withDsh } from './support/suite.mjs'
 
 const header = (lines) => `---\n${lines}\n---\nBody.\n`
 const ODD = {
@@ -25,6 +25,8 @@ const ODD = {
   number: header('name: 2024\ndescription: d'),
   exponent: header('name: 1e3\ndescription: d'),
   colon: header('name: colon\ndescription: Use when: x'),
+  control: header('name: control\ndescription: it\x92s \x1b[1mbold'),
+  'no-break': header('name: no-break\ndescription:\u00a0d\nlicense: MIT'),
   hash: header('name: hash\ndescription: C# and more # a comment'),
   yes: header('name: yes\ndescription: no'),
   list: header('name: list\ndescription: [a, b]'),
@@ -51,7 +53,7 @@ const ODD = {
   '.system': skillText('system'),
 }
 
-const world = useDsh((box) => {
+const world = withDsh((box) => {
   for (const [folder, content] of Object.entries(ODD)) write(path.join(box.skills, folder, 'SKILL.md'), content)
   write(path.join(box.skills, 'flat.md'), skillText('flat'))
   write(path.join(box.skills, 'loud.MD'), skillText('loud'))

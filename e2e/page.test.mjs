@@ -1,12 +1,12 @@
 import path from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { fixture } from './support/home.mjs'
-import { useDsh } from './support/suite.mjs'
+import { withDsh } from './support/suite.mjs'
 
 const HOSTILE = '<img src=x onerror="window.wasRun=1"><b>bold</b>'
 
 describe('the Skills page', () => {
-  const world = useDsh((box) => {
+  const world = withDsh((box) => {
     for (const name of ['alpha', 'beta']) box.writeSkill(name, { metadata: { detail: `Detail of ${name}.` } })
     box.writeSkill('hostile', {
       description: HOSTILE,
@@ -151,7 +151,7 @@ describe('the Skills page', () => {
 })
 
 describe('in a conversation', () => {
-  const world = useDsh(async (box) => {
+  const world = withDsh(async (box) => {
     for (const name of ['alpha', 'beta', 'gamma', 'locked']) box.writeSkill(name)
     await box.helm('set', 'locked', 'off')
   })
@@ -204,7 +204,7 @@ describe('in a conversation', () => {
 })
 
 describe('beside Mode Manager', () => {
-  const world = useDsh(async (box) => {
+  const world = withDsh(async (box) => {
     for (const name of ['mine-off', 'plain', 'theirs-off', 'theirs-pinned']) box.writeSkill(name)
     await box.helm('set', 'mine-off', 'off', '--mode', 'ptc')
     return { plugins: [fixture('mode-manager')] }

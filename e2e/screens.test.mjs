@@ -8,7 +8,7 @@ import { afterAll, expect, test } from 'vitest'
 import { fixture, skillText, write } from './support/home.mjs'
 import { load } from './support/model.mjs'
 import { startSources } from './support/sources.mjs'
-import { useDsh } from './support/suite.mjs'
+import { withDsh } from './support/suite.mjs'
 
 const SKILLS = {
   'api-design': 'Designs REST endpoints with consistent naming, paging and errors.',
@@ -26,7 +26,7 @@ const body =
 let sources
 afterAll(() => sources?.stop())
 
-const world = useDsh(async (box) => {
+const world = withDsh(async (box) => {
   for (const [name, description] of Object.entries(SKILLS))
     box.writeSkill(name, { description, body, whenToUse: 'When the user asks for it.' })
   write(
@@ -118,6 +118,11 @@ test.each(VARIANTS)('%s', async (variant, options) => {
   await page.locator('.sh-chip').click()
   await page.locator('.sh-scope-row').first().waitFor()
   await look('chip')
+  await page.keyboard.press('Escape')
+  await page.send('hi')
+  await page.locator('[data-place="header"]').click()
+  await page.locator('.sh-scope-row').first().waitFor()
+  await look('conversation')
   await page.keyboard.press('Escape')
 
   await page.openSkills()

@@ -53,6 +53,8 @@ test('we list, update, unshare and remove what it installed, and its lock keeps 
 
   const changed = skillText('three', { body: 'Better.' })
   write(path.join(source, 'three/SKILL.md'), changed)
+  await box.helm('outdated')
+  expect((await box.helm('list')).skills[1]).toMatchObject({ name: 'three', origin: { status: 'changed' } })
   expect((await box.helm('update')).updated).toEqual(['three'])
   expect(fs.readFileSync(path.join(claude, 'three/SKILL.md'), 'utf8')).toBe(changed)
 })

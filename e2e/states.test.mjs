@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { runHeadless, until } from './support/dsh.mjs'
 import { fixture } from './support/home.mjs'
 import { load } from './support/model.mjs'
-import { useDsh } from './support/suite.mjs'
+import { withDsh } from './support/suite.mjs'
 
 const STATES = ['manual', 'model', 'off', 'on']
 const named = (prefix, states = STATES) => states.map((state) => `${prefix}-${state}`)
@@ -21,7 +21,7 @@ async function expectStates(session, prefix) {
 }
 
 describe('states reach the model', () => {
-  const world = useDsh(async (box) => {
+  const world = withDsh(async (box) => {
     for (const name of [...named('global'), ...named('mode'), ...named('session'), 'plain']) box.writeSkill(name)
     box.writeSkill('shy', { 'disable-model-invocation': true })
     for (const state of STATES) {
@@ -177,7 +177,7 @@ describe('states reach the model', () => {
 })
 
 describe('a provider that answers by who asks', () => {
-  const world = useDsh(() => ({ plugins: [fixture('by-scope')] }))
+  const world = withDsh(() => ({ plugins: [fixture('by-scope')] }))
 
   test('is never served from a shared scan', async () => {
     for (const session of [await world.dsh.create(), await world.dsh.create()]) {

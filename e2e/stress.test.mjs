@@ -5,11 +5,11 @@ import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { skillText, snapshot, write } from './support/home.mjs'
-import { useDsh } from './support/suite.mjs'
+import { withDsh } from './support/suite.mjs'
 
 const ROUNDS = 25
 const NAMES = Array.from({ length: 10 }, (_, index) => `skill-${index}`)
-const world = useDsh((box) => {
+const world = withDsh((box) => {
   for (const name of NAMES) write(path.join(path.dirname(box.writeSkill(name)), 'data/marker.txt'), `marker of ${name}`)
   fs.mkdirSync(path.join(box.home, '.claude'))
 })

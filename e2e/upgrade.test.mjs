@@ -6,7 +6,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { serve } from './support/model.mjs'
-import { useDsh } from './support/suite.mjs'
+import { withDsh } from './support/suite.mjs'
 
 const PACKAGE = 'dsh-skillhelm'
 const NEXT = '9.0.0'
@@ -45,7 +45,7 @@ function answer(request, response) {
   )
 }
 
-const world = useDsh(async (box) => {
+const world = withDsh(async (box) => {
   Object.assign(registry, await serve(answer))
   box.env.npm_config_registry = registry.url
   const packs = path.join(box.root, 'packs/registry')
@@ -63,6 +63,8 @@ const world = useDsh(async (box) => {
     manifest,
     JSON.stringify({ ...JSON.parse(fs.readFileSync(manifest)), version: NEXT, releaseNotes: 'Steers better.' }),
   )
+  const adapter = path.join(packs, 'package/host.js')
+  fs.writeFileSync(adapter, fs.readFileSync(adapter, 'utf8').replace(`${PACKAGE} ${version}`, `${PACKAGE} ${NEXT}`))
   execFileSync('tar', ['-czf', 'next.tgz', 'package'], { cwd: packs })
   publish(path.join(packs, 'next.tgz'))
   registry.current = version

@@ -6,11 +6,43 @@ import { createHome, skillText } from '../support/home.mjs'
 import { report, sampled, settleDisk, timeProgram } from './measure.mjs'
 
 const DAY = [
-  'list', 'list --sort tokens', 'show probe', 'why probe', 'search deploy', 'search database migration review',
-  'set probe off', 'undo', 'set --all manual', 'undo', 'select only probe --workspace .', 'undo', 'budget 1500', 'list --mode standard',
-  'budget none', 'missing', 'new fresh --description New.', 'edit fresh --description Newer.', 'versions fresh --save',
-  'versions fresh --restore 1', 'tag --all --add mine', 'export fresh', 'share fresh', 'agents', 'unshare fresh', 'remove fresh', 'trash',
-  'trash restore fresh', 'doctor --warnings', 'review --all', 'outdated', 'pin probe', 'update', 'usage', 'migrate', 'log', 'settings',
+  'list',
+  'list --sort tokens',
+  'show probe',
+  'why probe',
+  'search deploy',
+  'search database migration review',
+  'set probe off',
+  'undo',
+  'set --all manual',
+  'undo',
+  'select only probe --workspace .',
+  'undo',
+  'budget 1500',
+  'list --mode standard',
+  'budget none',
+  'missing',
+  'new fresh --description New.',
+  'edit fresh --description Newer.',
+  'versions fresh --save',
+  'versions fresh --restore 1',
+  'tag --all --add mine',
+  'export fresh',
+  'share fresh',
+  'agents',
+  'unshare fresh',
+  'remove fresh',
+  'trash',
+  'trash restore fresh',
+  'doctor --warnings',
+  'review --all',
+  'outdated',
+  'pin probe',
+  'update',
+  'usage',
+  'migrate',
+  'log',
+  'settings',
 ]
 
 export async function commands({ folder, size }) {
@@ -27,7 +59,10 @@ export async function commands({ folder, size }) {
   for (const line of DAY) report(line, time(line))
 
   const { skills } = await box.helm('add', folder, '--list')
-  const team = skills.filter(({ obstacle }) => !obstacle).slice(0, Math.min(size, 200)).map((skill) => skill.path)
+  const team = skills
+    .filter(({ obstacle }) => !obstacle)
+    .slice(0, Math.min(size, 200))
+    .map((skill) => skill.path)
   time('add --project --accept-risk', folder, '--skill', ...team)
   report(`sync of ${team.length} with nothing to do`, await sampled(5, () => time('sync')))
   box.remove()

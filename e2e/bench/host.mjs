@@ -31,8 +31,12 @@ async function untilRequest(prompt) {
 }
 
 async function conversations(box, dsh, switchProbe) {
-  const fresh = () => untilRequest(async () => (await dsh.create()).prompt('hi'))
-  const times = { 'first conversation after a start': await fresh(), 'new conversation': await sampled(7, fresh) }
+  const fresh = (cwd) => untilRequest(async () => (await dsh.create({ cwd })).prompt('hi'))
+  const times = {
+    'first conversation after installing': await fresh(),
+    'new conversation in a new folder': await sampled(3, (index) => fresh(box.project(`folder-${index}`))),
+    'new conversation': await sampled(7, () => fresh()),
+  }
   const session = await dsh.create()
   const { catalogs } = await session.prompt('hi')
   times['turn with no change'] = await sampled(5, () => untilRequest(() => session.prompt('hi')))
@@ -60,7 +64,6 @@ const READS = {
   'trash.list': {},
   'agents.list': {},
   'migrate.preview': {},
-  'sync.status': {},
   usage: {},
   log: {},
 }
@@ -68,10 +71,16 @@ const READS = {
 async function httpAndChat(dsh) {
   for (const [method, request] of Object.entries(READS))
     report(`HTTP ${method}`, await sampled(5, () => timed(() => dsh.api(method, request))))
-  report('HTTP set', await sampled(5, (index) => timed(() => dsh.api('set', { names: ['a-probe'], to: index % 2 ? 'off' : 'on' }))))
+  report(
+    'HTTP set',
+    await sampled(5, (index) => timed(() => dsh.api('set', { names: ['a-probe'], to: index % 2 ? 'off' : 'on' }))),
+  )
   await dsh.api('budget.set', { tokens: 1500 })
   const session = await dsh.create()
-  for (const [tool, input] of Object.entries({ skill_search: { query: 'database migration review' }, skills_manager_list: {} })) {
+  for (const [tool, input] of Object.entries({
+    skill_search: { query: 'database migration review' },
+    skills_manager_list: {},
+  })) {
     const step = async () => {
       const { requests } = await session.prompt('go', [{ tool, input }])
       return requests[1].at - requests[0].at
@@ -83,7 +92,12 @@ async function httpAndChat(dsh) {
 
 async function idle(dsh) {
   const read = (column) => execFileSync('ps', ['-o', `${column}=`, '-p', String(dsh.enginePid())]).toString()
-  const ticks = () => fs.readFileSync(`/proc/${dsh.enginePid()}/stat`, 'utf8').split(' ').slice(13, 15).reduce((sum, part) => sum + Number(part), 0)
+  const ticks = () =>
+    fs
+      .readFileSync(`/proc/${dsh.enginePid()}/stat`, 'utf8')
+      .split(' ')
+      .slice(13, 15)
+      .reduce((sum, part) => sum + Number(part), 0)
   await sleep(5000)
   if (process.platform === 'linux') {
     const before = ticks()
@@ -98,7 +112,10 @@ async function usage(box, dsh, size) {
   const session = await dsh.create()
   for (let turn = 0; turn < 10; turn++) await session.prompt('go', [load('a-probe')])
   const sessions = path.join(box.dshHome, 'sessions')
-  const log = path.join(sessions, fs.readdirSync(sessions, { recursive: true }).find((name) => name.endsWith(session.id)))
+  const log = path.join(
+    sessions,
+    fs.readdirSync(sessions, { recursive: true }).find((name) => name.endsWith(session.id)),
+  )
   await dsh.stop()
   const count = Math.min(size * 10, 10_000)
   for (let copy = 0; copy < count; copy++) fs.cpSync(log, `${log}-${copy}`, { recursive: true })
@@ -116,7 +133,9 @@ export async function host(library) {
     }),
   )
   await inDsh(library, true, async (box, dsh) => {
-    const ours = await conversations(box, dsh, (isOff) => dsh.api('set', { names: ['a-probe'], to: isOff ? 'off' : 'inherit' }))
+    const ours = await conversations(box, dsh, (isOff) =>
+      dsh.api('set', { names: ['a-probe'], to: isOff ? 'off' : 'inherit' }),
+    )
     for (const [what, time] of Object.entries(ours.times)) report(what, time, { 'plain DSH': plain.times[what] })
     await page(dsh)
     const budgeted = await httpAndChat(dsh)

@@ -1,5 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 
+const PATIENCE_MS = 75_000
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
 
 export async function timed(work) {
@@ -18,8 +20,14 @@ export async function sampled(count, sample) {
 /** Times a program from its start to its exit. Its output is read, as a pipe's reader would. */
 export function timeProgram(box, program, args, cwd = box.project()) {
   const start = performance.now()
-  const { status, stderr, stdout } = spawnSync(program, args, { cwd, env: box.env, maxBuffer: 2 ** 30 })
+  const { status, stderr, stdout, error } = spawnSync(program, args, {
+    cwd,
+    env: box.env,
+    maxBuffer: 2 ** 30,
+    timeout: PATIENCE_MS,
+  })
   const time = performance.now() - start
+  if (error) throw error
   if (status !== 0) throw new Error(`${program} ${args.slice(0, 4).join(' ')}: ${stderr}${stdout.subarray(-500)}`)
   return time
 }
@@ -30,6 +38,8 @@ export const settleDisk = () => execFileSync('sync')
 /** Prints our figure, and each other as a multiple of it. */
 export function report(what, ours, others = {}, unit = 'ms') {
   const figure = (value) => `${value.toFixed(value < 10 ? 1 : 0)} ${unit}`
-  const compared = Object.entries(others).map(([name, value]) => `${name} ${figure(value)} (${(value / ours).toFixed(1)}×)`)
+  const compared = Object.entries(others).map(
+    ([name, value]) => `${name} ${figure(value)} (${(value / ours).toFixed(1)}×)`,
+  )
   console.log(`${what.padEnd(46)}${figure(ours).padStart(12)}   ${compared.join(', ')}`)
 }

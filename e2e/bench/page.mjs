@@ -35,9 +35,15 @@ export async function page(dsh) {
       await tab.waitForTimeout(2000)
       return act(tab.button('Skills'), '.sh-row')
     }
+    await tab.locator('.sh-chip').waitFor()
+    await tab.waitForTimeout(3000)
+    report('page: chip to first rows', await act(tab.locator('.sh-chip'), '.sh-scope-row'))
     report('page: open to first rows', await sampled(5, open))
     const probe = tab.getByRole('switch', { name: 'a-probe: Standard' })
-    report('page: switch shown and saved', await resting(7, (index) => act(probe, '.sh-notice', index % 2 ? 'Turned off' : 'Turned on')))
+    report(
+      'page: switch shown and saved',
+      await resting(7, (index) => act(probe, '.sh-notice', index % 2 ? 'Turned off' : 'Turned on')),
+    )
     const search = tab.getByRole('searchbox')
     const find = async (index) => {
       const text = ['database migration', 'deploy', 'test report', 'image', 'review code'][index]

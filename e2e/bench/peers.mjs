@@ -5,7 +5,18 @@ import path from 'node:path'
 import { createHome, skillsCommand } from '../support/home.mjs'
 import { median, report, sampled, settleDisk, timeProgram } from './measure.mjs'
 
-const TOOLS = { augment: '.augment', 'claude-code': '.claude', continue: '.continue', junie: '.junie', 'kiro-cli': '.kiro', openhands: '.openhands', qoder: '.qoder', 'qwen-code': '.qwen', roo: '.roo', trae: '.trae' }
+const TOOLS = {
+  augment: '.augment',
+  'claude-code': '.claude',
+  continue: '.continue',
+  junie: '.junie',
+  'kiro-cli': '.kiro',
+  openhands: '.openhands',
+  qoder: '.qoder',
+  'qwen-code': '.qwen',
+  roo: '.roo',
+  trae: '.trae',
+}
 
 const peer = (program, first = []) => ({
   program,
@@ -31,8 +42,7 @@ function expectAbout(size, folder) {
   if (Math.abs(count - size) > size / 10) throw new Error(`${folder} has ${count} skills, not ${size}`)
 }
 
-async function round({ folder, size }, { program, add, list, remove }, record) {
-  const box = createHome({ installed: false })
+async function round(box, { folder, size }, { program, add, list, remove }, record) {
   const time = (args) => timeProgram(box, program, args)
   settleDisk()
   record('add --all', time(add(folder)))
@@ -52,20 +62,22 @@ async function round({ folder, size }, { program, add, list, remove }, record) {
     record('share --all with ten tools', time(['share', '--all', '-y']))
     expectAbout(size, path.join(box.home, '.trae/skills'))
   }
-  box.remove()
 }
 
 export async function peers(library) {
   const times = {}
-  const isLarge = library.size > 2000
-  for (let turn = 0; turn < (isLarge ? 1 : 3); turn++) {
-    for (const [name, contestant] of Object.entries(contestants())) {
-      // The `skills` command would take many minutes.
-      if (isLarge && name === 'skills') continue
-      await round(library, contestant, (job, time) => {
-        times[job] = { ...times[job], [name]: [...(times[job]?.[name] ?? []), time] }
-      })
+  for (const name of ['skillhelm', 'skills-cli', 'skills', 'skillhelm', 'skills-cli', 'skillhelm', 'skills-cli']) {
+    // The `skills` command is slow enough that one round says it all, and a large library would take many minutes.
+    if (library.size > 2000 && (name === 'skills' || times.list?.[name])) continue
+    const box = createHome({ installed: false })
+    const record = (job, time) => {
+      times[job] = { ...times[job], [name]: [...(times[job]?.[name] ?? []), time] }
     }
+    await round(box, library, contestants()[name], record)
+      .catch((error) =>
+        name === 'skillhelm' ? Promise.reject(error) : console.log(`${name} did not finish: ${error.message}`),
+      )
+      .finally(box.remove)
   }
   for (const [job, { skillhelm, ...others }] of Object.entries(times))
     report(job, median(skillhelm), Object.fromEntries(Object.entries(others).map(([name, all]) => [name, median(all)])))

@@ -4,7 +4,7 @@ import { startDsh } from './dsh.mjs'
 import { createHome } from './home.mjs'
 
 /** One home and one running DSH for the tests around it. `prepare` fills the home, and may return DSH's options. */
-export function useDsh(prepare) {
+export function withDsh(prepare) {
   let browser
   const world = {
     async tab(options) {

@@ -33,17 +33,18 @@ function start(ctx: Context, options: unknown): void {
   const warn = (error: unknown): void => ctx.logger.warn(`skillhelm: ${error instanceof Error ? error.message : error}`)
   /** Runs `work` once, a moment after the first of several calls, and never after unloading. */
   function gathered(work: () => unknown): () => void {
-    let timer: NodeJS.Timeout | undefined
+    let isDue = false
     let isLoaded = true
     ctx.effect(() => () => {
       isLoaded = false
     })
     const run = async (): Promise<unknown> => {
-      timer = undefined
+      isDue = false
       return isLoaded && work()
     }
     return () => {
-      timer ??= setTimeout(() => run().catch(warn), GATHER_MS).unref()
+      if (!isDue) setTimeout(() => run().catch(warn), GATHER_MS).unref()
+      isDue = true
     }
   }
 

@@ -36,7 +36,9 @@ fn plugin_files() -> Result<Files> {
             files.insert(node.name, fs_err::read(node.path)?);
         }
     }
-    if files.contains_key(MANIFEST) {
+    if let Some(adapter) = files.get_mut("host.js") {
+        // DSH restarts an upgraded plugin only if its code differs, and a release may change the engine alone.
+        adapter.extend(format!("// {NAME} {VERSION}\n").bytes());
         return Ok(files);
     }
     let message = text!(

@@ -129,6 +129,16 @@ fn yaml_problem(source: &str, mistake: &yaml::Mistake) -> Problem {
     let value = line.split_once(": ").map_or("", |(_, value)| value.trim());
     if line.trim_start_matches(' ').starts_with('\t') {
         Problem::new("yaml-tab", text!("YAML does not allow a tab as indentation.", "YAML 不允许用制表符缩进。"))
+    } else if line
+        .split_once([':', '：'])
+        .is_some_and(|(key, rest)| rest.starts_with(['\u{a0}', '\u{3000}']) || line[key.len()..].starts_with('：'))
+        && !line.contains(": ")
+    {
+        let message = text!(
+            "A field's name must be followed by a plain colon and a plain space, not a full-width or no-break one.",
+            "字段名后必须是英文冒号和普通空格，不能是全角或不换行字符。"
+        );
+        Problem::new("yaml-separator", message)
     } else if !value.starts_with(['"', '\'', '[', '{']) && (value.contains(": ") || value.ends_with(':')) {
         let message = text!("A value that contains a colon must be in quotes.", "含有冒号的值必须加引号。");
         Problem::new("yaml-colon", message)

@@ -50,7 +50,7 @@ fn fix(text: &str, problem: &Problem, entry: &str) -> Option<String> {
             line[..line.len() - content.len()].replace('\t', "  ") + content
         })),
         "no-fields" => Some(map_frontmatter_lines(text, tidy_key)),
-        "yaml" | "yaml-colon" => tidied(text).or_else(|| quote_field_at(text, line)),
+        "yaml" | "yaml-colon" | "yaml-separator" => tidied(text).or_else(|| quote_field_at(text, line)),
         "not-text" => quote_field_at(text, line),
         "no-name" | "invalid-name" => tidied(text).or_else(|| {
             let written = frontmatter(text).ok()?.text("name").and_then(SkillName::suggest);

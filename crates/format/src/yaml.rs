@@ -6,6 +6,18 @@ use granit_parser::{Event, Parser, ScalarStyle, Tag, options};
 
 const MAX_ALIASES: usize = 99;
 
+/// npm takes control characters as text, which YAML forbids. They pass the parser as private-use ones from here up.
+const DISGUISE: u32 = 0x10_ff00;
+
+fn disguised(c: char) -> char {
+    let is_forbidden = c.is_control() && !matches!(c, '\t' | '\n' | '\r');
+    char::from_u32(DISGUISE + c as u32).filter(|_| is_forbidden).unwrap_or(c)
+}
+
+fn revealed(c: char) -> char {
+    (c as u32).checked_sub(DISGUISE).and_then(char::from_u32).filter(|plain| plain.is_control()).unwrap_or(c)
+}
+
 /// Collections are shared, so that aliases cannot multiply memory.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
@@ -48,7 +60,7 @@ struct Collection {
 
 pub(crate) fn parse(source: &str) -> Result<Value, Mistake> {
     // npm lets a flow collection close in column 0, which strict indentation does not.
-    let source = source.replace("\n]", "\n ]").replace("\n}", "\n }");
+    let source: String = source.replace("\n]", "\n ]").replace("\n}", "\n }").chars().map(disguised).collect();
     let mut open: Vec<Collection> = Vec::new();
     let mut anchors = HashMap::new();
     let (mut aliases, mut root) = (0, None);
@@ -56,7 +68,9 @@ pub(crate) fn parse(source: &str) -> Result<Value, Mistake> {
         let (event, span) = step.map_err(|error| Mistake { line: error.marker().line(), detail: error.info() })?;
         let mistake = |detail: &str| Mistake { line: span.start.line(), detail: detail.to_owned() };
         let (value, anchor) = match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => (scalar(&value, style, tag.as_deref()), anchor_id),
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                (scalar(&value.chars().map(revealed).collect::<String>(), style, tag.as_deref()), anchor_id)
+            }
             Event::Alias { anchor_id, .. } => {
                 aliases += 1;
                 if aliases > MAX_ALIASES {

@@ -59,6 +59,7 @@ fn names_the_cause_and_repairs_what_is_mechanical() {
         ),
         (skill("name: a\ndescription: d\nuser-invocable: maybe"), "not-boolean", 4, None),
         (skill("name: a\ndescription: d\nname: b"), "yaml", 4, None),
+        (skill("name: a\ndescription：d\nx: y"), "yaml-separator", 3, Some(skill("name: a\ndescription: d\nx: y"))),
         (format!("\n{good}"), "opening-fence", 1, Some(good.clone())),
         (good.replace("---\nBody", "--- \nBody"), "closing-fence", 1, Some(good.clone())),
         (good.replace('\n', "\r"), "line-ends", 1, Some(good.clone())),

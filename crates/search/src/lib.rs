@@ -4,7 +4,9 @@
 //! which takes milliseconds at 10,000 skills and lets one document change without touching the rest.
 
 mod index;
+mod kindred;
 mod query;
+mod scoring;
 mod words;
 
 pub use index::{Document, Index};

@@ -5,13 +5,10 @@ use rustc_hash::FxHashMap;
 use crate::{
     Index,
     index::{BODY, FIELD_COUNT, Indexed, NAME},
+    kindred,
+    scoring::{Scoring, saturated},
     words::{each_word, is_unspaced},
 };
-
-/// Name, summary, headings, body: an author puts a word in the first three because the skill is about it.
-const FIELD_WEIGHTS: [f32; FIELD_COUNT] = [6.0, 4.0, 1.0, 1.0];
-const LENGTH_NORMALISATION: f32 = 0.75;
-const SATURATION: f32 = 3.0;
 
 const MAX_TERMS: usize = 64;
 /// Up to this many words read as a filter, so all must match. More read as a description of a task.
@@ -119,10 +116,7 @@ impl Query {
     pub fn run<'k>(&self, index: &Index, keys: impl Iterator<Item = &'k str>) -> Vec<Hit> {
         let documents: Vec<(usize, &Indexed)> =
             keys.enumerate().filter_map(|(position, key)| Some((position, index.documents.get(key)?))).collect();
-        let total = documents.len() as f32;
-        let average: [f32; FIELD_COUNT] = std::array::from_fn(|field| {
-            (documents.iter().map(|(_, document)| document.lengths[field] as f32).sum::<f32>() / total).max(1.0)
-        });
+        let scoring = Scoring::new(&documents);
         let expansion = self.expand(index);
         let mut is_wanted = vec![false; index.words.len()];
         expansion.keys().for_each(|id| is_wanted[*id as usize] = true);
@@ -133,11 +127,8 @@ impl Query {
                 for &(term, likeness) in &expansion[&posting.word] {
                     let fields = if likeness == Likeness::Typo { NAME..NAME + 1 } else { 0..FIELD_COUNT };
                     for field in fields.filter(|field| posting.counts[*field] > 0) {
-                        let length = document.lengths[field] as f32 / average[field];
-                        let dilution = 1.0 - LENGTH_NORMALISATION + LENGTH_NORMALISATION * length;
                         let presence = &mut presences[term];
-                        presence.frequency +=
-                            likeness.weight() * FIELD_WEIGHTS[field] * f32::from(posting.counts[field]) / dilution;
+                        presence.frequency += likeness.weight() * scoring.frequency(document, posting, field);
                         presence.is_whole_word |= matches!(likeness, Likeness::Same | Likeness::SameStem);
                         presence.is_in_head |= field < BODY - 1;
                     }
@@ -146,16 +137,20 @@ impl Query {
             presences
         };
         let measured: Vec<Vec<Presence>> = documents.par_iter().map(|(_, document)| measure(document)).collect();
-        self.rank(documents.iter().map(|(position, _)| *position), &measured)
+        let mut hits = self.rank(&scoring, documents.iter().map(|(position, _)| *position), &measured);
+        if self.terms.len() > FILTER_TERMS {
+            kindred::promote(&mut hits, &documents, &scoring, index.words.len());
+        }
+        hits
     }
 
-    fn rank(&self, positions: impl Iterator<Item = usize>, measured: &[Vec<Presence>]) -> Vec<Hit> {
+    fn rank(&self, scoring: &Scoring, positions: impl Iterator<Item = usize>, measured: &[Vec<Presence>]) -> Vec<Hit> {
         let rarity = |term: usize| {
             let having =
                 |test: fn(&Presence) -> bool| measured.iter().filter(|presences| test(&presences[term])).count() as f32;
             let count = Some(having(|presence| presence.is_whole_word)).filter(|count| *count > 0.0);
             let count = count.unwrap_or_else(|| having(|presence| presence.frequency > 0.0));
-            (1.0 + (measured.len() as f32 - count + 0.5) / (count + 0.5)).ln()
+            scoring.rarity(count)
         };
         let rarities: Vec<f32> = (0..self.terms.len()).map(rarity).collect();
         let has_all = |presences: &Vec<Presence>| presences.iter().all(|presence| presence.frequency > 0.0);
@@ -163,11 +158,7 @@ impl Query {
         let candidates = positions.zip(measured).filter(|(_, presences)| !is_filter || has_all(presences));
         let scored = candidates.map(|(position, presences)| Hit {
             position,
-            score: presences
-                .iter()
-                .zip(&rarities)
-                .map(|(has, rarity)| rarity * has.frequency / (SATURATION + has.frequency))
-                .sum(),
+            score: presences.iter().zip(&rarities).map(|(has, rarity)| rarity * saturated(has.frequency)).sum(),
             in_text: presences.iter().any(|presence| presence.frequency > 0.0 && !presence.is_in_head),
         });
         let mut hits: Vec<Hit> = scored.filter(|hit| hit.score > 0.0).collect();

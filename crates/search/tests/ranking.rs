@@ -8,13 +8,17 @@ const SKILLS: [(&str, &str, &str); 4] = [
 ];
 
 fn search(text: &str) -> Vec<(&'static str, bool)> {
+    search_in(SKILLS, text)
+}
+
+fn search_in<const N: usize>(skills: [(&'static str, &str, &str); N], text: &str) -> Vec<(&'static str, bool)> {
     let mut index = Index::default();
-    index.update(&SKILLS.map(|(name, ..)| (name.to_owned(), 0)), |position| {
-        let (names, summary, body) = SKILLS[position];
+    index.update(&skills.map(|(name, ..)| (name.to_owned(), 0)), |position| {
+        let (names, summary, body) = skills[position];
         Document { names: names.into(), summary: summary.into(), body: body.into() }
     });
-    let hits = Query::new(text).run(&index, SKILLS.iter().map(|skill| skill.0));
-    hits.iter().map(|hit| (SKILLS[hit.position].0, hit.in_text)).collect()
+    let hits = Query::new(text).run(&index, skills.iter().map(|skill| skill.0));
+    hits.iter().map(|hit| (skills[hit.position].0, hit.in_text)).collect()
 }
 
 #[test]
@@ -42,4 +46,16 @@ fn copes_with_order_stems_parts_and_typos() {
 #[test]
 fn the_snippet_is_the_line_that_matches() {
     assert_eq!(Query::new("Canary").snippet(SKILLS[0].2).as_deref(), Some("Then watch the canary metrics."));
+}
+
+#[test]
+fn of_equal_matches_for_a_task_the_one_like_the_best_comes_first() {
+    let skills = [
+        ("a", "trim silence audio", "ffmpeg waveform"),
+        ("b", "trim silence", "ffmpeg waveform"),
+        ("c", "silence audio", "ffmpeg waveform"),
+        ("hedge", "trim audio", "garden shears"),
+        ("clip", "trim audio", "ffmpeg waveform"),
+    ];
+    assert_eq!(search_in(skills, "trim silence from audio")[3..], [("clip", false), ("hedge", false)]);
 }

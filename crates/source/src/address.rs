@@ -165,7 +165,8 @@ fn install_command(typed: &str) -> Option<(String, Vec<String>)> {
 }
 
 fn parse_source(typed: &str, local: &dyn Fn(&str) -> PathBuf) -> Option<Address> {
-    let bare = typed.trim_matches(['"', '\'', '<', '>']);
+    let unwrapped = |(open, close)| typed.strip_prefix(open)?.strip_suffix(close);
+    let bare = [('"', '"'), ('\'', '\''), ('<', '>')].into_iter().find_map(unwrapped).unwrap_or(typed);
     let has_drive = matches!(bare.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic());
     if bare.is_empty() {
         return None;

@@ -59,7 +59,8 @@ fn forget_history(writer: &Writer<'_>, things: &[PathBuf]) -> Result<Vec<PathBuf
                     owners.extend(places.take(from));
                     return true;
                 }
-                if !is_ours(to) && !(is_ours(from) && to.starts_with(&slots)) {
+                let is_about_it = is_ours(to) || (is_ours(from) && to.starts_with(&slots));
+                if !is_about_it {
                     return true;
                 }
                 doomed.extend([from, to].into_iter().filter(|end| end.starts_with(&slots)).cloned());

@@ -3,7 +3,7 @@ import { useState } from 'react'
 import type { Item, List, Listing } from '../../api.generated'
 import { reading, useRead } from './api'
 
-const PAGE = 50
+const PAGE = 25
 
 export interface WindowedList {
   /** The first page, which also has the totals. */

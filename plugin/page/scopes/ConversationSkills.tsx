@@ -32,7 +32,13 @@ export function ConversationSkills({
   return (
     <Popover.Root>
       <Popover.Trigger asChild>
-        <Button kind="quiet" className="sh-chip" icon={ShipWheel} aria-label={count ? `${title}: ${count}` : title}>
+        <Button
+          kind="quiet"
+          className="sh-chip"
+          data-place={place}
+          icon={ShipWheel}
+          aria-label={count ? `${title}: ${count}` : title}
+        >
           <span className="sh-chip-words">{t('Skills', '技能')}</span>
           <span className="sh-number">{count}</span>
           {place === 'chip' && data && data.cost.inCatalog > 0 && (

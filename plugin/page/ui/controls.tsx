@@ -1,7 +1,7 @@
 // Small controls, drawn like DSH's own.
 
 import { type LucideIcon, Search } from 'lucide-react'
-import { Switch as RadixSwitch, ToggleGroup } from 'radix-ui'
+import { ToggleGroup } from 'radix-ui'
 import { type ButtonHTMLAttributes, forwardRef, type InputHTMLAttributes, type ReactNode, useId } from 'react'
 
 interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
@@ -35,11 +35,20 @@ interface SwitchProps {
   title?: string
 }
 
+/** A plain button: a list draws dozens at once, and the library's switch measures itself and draws twice. */
 export function Switch({ checked, label, onChange, ...rest }: SwitchProps): ReactNode {
   return (
-    <RadixSwitch.Root className="sh-switch" checked={checked} onCheckedChange={onChange} aria-label={label} {...rest}>
-      <RadixSwitch.Thumb className="sh-thumb" />
-    </RadixSwitch.Root>
+    <button
+      type="button"
+      role="switch"
+      className="sh-switch"
+      aria-checked={checked}
+      aria-label={label}
+      onClick={() => onChange(!checked)}
+      {...rest}
+    >
+      <span className="sh-thumb" />
+    </button>
   )
 }
 

@@ -102,7 +102,7 @@ function Report({ usage, mode, overview }: { usage: Usage; mode?: string; overvi
       <Chart counts={usage.chart} large />
       <div className="sh-heading">
         <div className="sh-grow">
-          <Select
+          <Select<typeof order>
             quiet
             label={t('Sort', '排序')}
             value={order}

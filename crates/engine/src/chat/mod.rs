@@ -50,7 +50,7 @@ pub enum Prepared {
         /// It loosens a rule, so it needs the user's yes even under full access.
         needs_user: bool,
         /// What to run once approved.
-        call: ToolCall,
+        call: Box<ToolCall>,
     },
 }
 
@@ -68,7 +68,7 @@ pub fn prepare(call: &Call<'_>, mut request: ToolCall) -> Result<Prepared> {
     Ok(match manager::perform(&call.dry(), &mut request)? {
         manager::Done { text, approval: None, .. } => Prepared::Answer { text },
         manager::Done { approval: Some(reason), loosens, .. } => {
-            Prepared::Approval { reason, needs_user: loosens, call: request }
+            Prepared::Approval { reason, needs_user: loosens, call: Box::new(request) }
         }
     })
 }

@@ -104,12 +104,11 @@ pub fn show(call: &Call<'_>, reference: SkillRef) -> Result<Details> {
 
     let (text, header, (form, form_name)) = (skill.text(), skill.header(), form(skill));
     let source: Source = skill.root.source;
+    let origin = call.tracked(&stored, [&skill.located].into_iter()).pop().map(|tracked| tracked.origin);
+    let check = stored.checks.get(&skill.id());
+    let cell = call.judge(&stored, &library, &situation)?.cell(skill, &situation.chain[0], &situation);
     Ok(Details {
-        row: Row::new(
-            &stored,
-            skill,
-            call.judge(&stored, &library, &situation)?.cell(skill, &situation.chain[0], &situation),
-        ),
+        row: Row { origin: origin.as_ref().map(|origin| origin.badge(check)), ..Row::new(&stored, skill, cell) },
         source_name: source.describe(),
         form,
         form_name,
@@ -121,10 +120,7 @@ pub fn show(call: &Call<'_>, reference: SkillRef) -> Result<Details> {
         shadows: skill.shadowed.iter().map(Located::id).collect(),
         states,
         warnings: doctor::advice(skill, &text),
-        installed_from: call
-            .tracked(&stored, [&skill.located].into_iter())
-            .pop()
-            .map(|tracked| tracked.origin.details(stored.checks.get(&skill.id()))),
+        installed_from: origin.map(|origin| origin.details(check)),
         html: skillhelm_format::to_html(skillhelm_format::body(&text)),
     })
 }

@@ -1,6 +1,10 @@
 //! The list of skills: filtered, sorted, grouped and cut to a window here, so that a page costs the same at any size.
 
-use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+    path::PathBuf,
+};
 
 use serde::{Deserialize, Serialize};
 use skillhelm_message::{Result, Text, text};
@@ -293,9 +297,15 @@ pub fn list(call: &Call<'_>, request: List) -> Result<Listing> {
     let mode_cell = |skill, (situation, judge): &(Situation, Judge<'_>)| {
         judge.has(skill).then(|| judge.cell(skill, &Scope::Mode(situation.mode.clone().unwrap_or_default()), situation))
     };
+    let window: Vec<_> = slots.into_iter().skip(request.offset).take(request.limit.unwrap_or(usize::MAX)).collect();
+    let shown =
+        window.iter().filter_map(|slot| if let Slot::Skill((skill, _)) = slot { Some(&***skill) } else { None });
+    let origins: HashMap<_, _> =
+        call.tracked(&stored, shown).into_iter().map(|tracked| (tracked.skill.id(), tracked.origin)).collect();
     let item = |slot| match slot {
         Slot::Group(group) => group,
         Slot::Skill((skill, in_text)) => Item::Skill(Box::new(Row {
+            origin: origins.get(&skill.id()).map(|origin| origin.badge(stored.checks.get(&skill.id()))),
             chosen: selection.chooses(skill.name()),
             modes: judges.modes.iter().filter(|_| request.per_mode).map(|mode| mode_cell(skill, mode)).collect(),
             snippet: query
@@ -312,7 +322,7 @@ pub fn list(call: &Call<'_>, request: List) -> Result<Listing> {
         fault: mode.fault.as_ref().map(|_| why_no_skills(mode)),
     });
     Ok(Listing {
-        items: slots.into_iter().skip(request.offset).take(request.limit.unwrap_or(usize::MAX)).map(item).collect(),
+        items: window.into_iter().map(item).collect(),
         length,
         matched,
         total: library.skills.iter().filter(|skill| judges.shows(skill)).count(),
@@ -341,7 +351,7 @@ impl Row {
             source: skill.root.source,
             path: (skill.entry.shape != Shape::Provided(None)).then(|| skill.skill_file()),
             read_only: skill.is_read_only(),
-            origin: stored.origins.get(&id).map(|origin| origin.badge(stored.checks.get(&id))),
+            origin: None,
             tokens: skill.entry.line_tokens.get(),
             body_tokens: skill.entry.body_tokens.get(),
             cell,
