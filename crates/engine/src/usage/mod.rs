@@ -50,13 +50,14 @@ impl Engine {
     /// Reads what has been logged since the last time, in any process.
     fn read_logs_now(&self) -> Arc<Digests> {
         let _one_reader = self.logs.reading.lock();
-        let known = self.known_logs();
         let folders =
             |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let sessions: Vec<PathBuf> =
-            folders(&self.environment.dsh_home.join("sessions")).flat_map(|project| folders(&project)).collect();
-        let digest = |session: &PathBuf| {
-            let (path, Stamp(stamp)) = newest_log(session)?;
+        let find_logs = || -> Vec<(PathBuf, Stamp)> {
+            let sessions = folders(&self.environment.dsh_home.join("sessions")).flat_map(|project| folders(&project));
+            Vec::from_iter(sessions).par_iter().filter_map(|session| newest_log(session)).collect()
+        };
+        let (known, logs) = rayon::join(|| self.known_logs(), find_logs);
+        let digest = |(path, Stamp(stamp)): (PathBuf, Stamp)| {
             let key = path.to_string_lossy().into_owned();
             let digest = match known.get(&key) {
                 Some((same, digest)) if *same == stamp => digest.clone(),
@@ -65,9 +66,9 @@ impl Engine {
                 }
                 _ => Arc::new(Digest::default().continued(&path)),
             };
-            Some((key, (stamp, digest)))
+            (key, (stamp, digest))
         };
-        let digests: Digests = sessions.par_iter().filter_map(digest).collect();
+        let digests: Digests = logs.into_par_iter().map(digest).collect();
         if digests.len() == known.len()
             && digests.iter().all(|(key, (stamp, _))| known.get(key).is_some_and(|old| old.0 == *stamp))
         {

@@ -62,7 +62,8 @@ pub fn usage(call: &Call<'_>, CountUsage { days, context }: CountUsage) -> Resul
     }
     context.mode.as_deref().map(|id| call.check_mode(id)).transpose()?;
     let (stored, situation) = (call.stored()?, call.situation(&context)?);
-    let (digests, library) = rayon::join(|| call.read_logs_now(), || call.library(&situation));
+    // Not joined on the pool: each holds a lock while it waits for the pool, so two requests could deadlock.
+    let (digests, library) = (call.read_logs_now(), call.library(&situation));
     call.count_lines_of(&library);
     let judge = call.judge(&stored, &library, &situation)?;
     let installed = library.skills.iter().filter(|skill| judge.has(skill)).map(|skill| {
