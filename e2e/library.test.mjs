@@ -35,6 +35,8 @@ beforeAll(async () => {
   page = await world.tab()
 })
 beforeEach(async () => {
+  // First leave the last test's page, which may still be about to save its view.
+  await page.reload({ waitUntil: 'commit' })
   await page.evaluate(() => sessionStorage.removeItem('skillhelm-view'))
   await page.reload()
   await page.openSkills()

@@ -90,6 +90,7 @@ interface Question {
 interface Services {
   skills: Registry
   tools: Tools
+  systemPrompt: { assemble(context: View): Promise<unknown> }
   agents: { list(): Agent[] }
   agentPresets: Presets
   connection: { fetch: { register(route: Route): void } }
@@ -125,6 +126,7 @@ interface Services {
 interface Events {
   'agent/created': (event: { agent: Agent }) => Promise<void>
   'agent/disposed': (event: { agent: Agent }) => void
+  'system-prompt/assemble'(assembly: unknown, context: View, next: () => Promise<unknown>): Promise<unknown>
   'agent/pre-step': (step: { agent: Agent }, next: () => Promise<StepDecision>) => Promise<StepDecision>
   'agent-preset/selected': (sessionId: string, mode: string) => void
   'tools/pre-execute': (execution: Execution, next: () => Promise<unknown>) => Promise<unknown>

@@ -127,6 +127,15 @@ function start(ctx: Context, options: unknown): void {
   })
   ctx.on('agent/disposed', ({ agent }) => tools.take(agent))
   ctx.on('agent-preset/selected', equipAll)
+  // DSH lists a step's tools before any hook can wait, so a step right after a change may need them listed again.
+  ctx.on(
+    'system-prompt/assemble',
+    async (_, context, next) => {
+      const isStale = isAgent(context.scope) && (await tools.reequip(context.scope).catch(warn))
+      return (isStale && ctx.get('systemPrompt')?.assemble(context)) || next()
+    },
+    { prepend: true },
+  )
   ctx.on(
     'agent/pre-step',
     async ({ agent }, next) => {

@@ -51,6 +51,14 @@ export class ChatTools {
     return offer?.note
   }
 
+  /** Equips an agent, and tells whether its tools now differ from those that it had. */
+  async reequip(agent: Agent): Promise<boolean> {
+    const held = (): string => [...(this.given.get(agent)?.keys() ?? [])].join()
+    const before = held()
+    await this.equip(agent)
+    return held() !== before
+  }
+
   take(agent: Agent): void {
     for (const dispose of this.given.get(agent)?.values() ?? []) dispose()
     this.given.delete(agent)
