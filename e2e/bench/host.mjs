@@ -40,6 +40,9 @@ async function conversations(box, dsh, switchProbe) {
   const session = await dsh.create()
   const { catalogs } = await session.prompt('hi')
   times['turn with no change'] = await sampled(5, () => untilRequest(() => session.prompt('hi')))
+  const tokens = await box.countTokens(catalogs[0])
+  // Each switch adds a catalog to the conversation, and several as large as this would not fit the model's context.
+  if (tokens > 100_000) return { times, tokens }
   times['turn after a switch'] = await sampled(5, async (index) => {
     await switchProbe(index % 2 === 0)
     const start = performance.now()
@@ -47,7 +50,7 @@ async function conversations(box, dsh, switchProbe) {
     if (catalog.includes('a-probe') === (index % 2 === 0)) throw new Error('the switch did not reach the model')
     return at - start
   })
-  return { times, tokens: await box.countTokens(catalogs[0]) }
+  return { times, tokens }
 }
 
 const READS = {
@@ -116,12 +119,13 @@ async function usage(box, dsh, size) {
     sessions,
     fs.readdirSync(sessions, { recursive: true }).find((name) => name.endsWith(session.id)),
   )
-  await dsh.stop()
+  await sleep(1000)
   const count = Math.min(size * 10, 10_000)
   for (let copy = 0; copy < count; copy++) fs.cpSync(log, `${log}-${copy}`, { recursive: true })
   const time = () => timeProgram(box, process.env.SKILLHELM, ['usage'])
   report(`usage of ${count} logs, first`, time())
   report(`usage of ${count} logs, again`, await sampled(5, time))
+  report(`usage of ${count} logs, again over HTTP`, await sampled(5, () => timed(() => dsh.api('usage'))))
 }
 
 export async function host(library) {

@@ -23,7 +23,8 @@ export const queries = new QueryClient({
 /** Who is waiting for the progress of which request. */
 export const jobs = new Map<string, (progress: Progress) => void>()
 
-export const page = { language: 'en' }
+/** While a switch is being saved, pushes are not followed: it reloads by itself, once its notice is up. */
+export const page = { language: 'en', switchesSaving: 0 }
 
 export async function post(
   route: string,

@@ -3,7 +3,7 @@
 import { create } from 'zustand'
 import type { ModeManagerChange, Outcome, SetStates, Text } from '../../api.generated'
 import { failureOf, Refusal } from '../../protocol'
-import { type Answer, call, type Method, type Request, reload } from './api'
+import { type Answer, call, type Method, page, type Request, reload } from './api'
 
 export interface Notice {
   id: number
@@ -64,6 +64,7 @@ export async function saveInModeManager(changes: ModeManagerChange[]): Promise<v
 
 /** Sets states, and hands Mode Manager the part that the engine says is its to keep. */
 export async function setStates(request: SetStates): Promise<void> {
+  page.switchesSaving++
   try {
     const switched = await call('set', request)
     const theirs = switched.forModeManager
@@ -71,8 +72,9 @@ export async function setStates(request: SetStates): Promise<void> {
     const undoTheirs = (): Promise<void> =>
       saveInModeManager(theirs.map((entry) => ({ ...entry, enabled: !entry.enabled })))
     announce(switched, theirs.length > 0 ? undoTheirs : undefined)
-    await reload(true)
   } catch (error) {
     notifyFailure(error)
   }
+  page.switchesSaving--
+  await reload()
 }

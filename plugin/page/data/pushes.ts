@@ -1,6 +1,6 @@
 import { PACKAGE } from '../../protocol'
 import type { Context } from '../dsh'
-import { jobs, reload } from './api'
+import { jobs, page, reload } from './api'
 
 const RECONNECT_MS = 1000
 
@@ -20,8 +20,8 @@ async function follow(ctx: Context, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     try {
       for await (const push of ctx.remote.skillhelmFeed.watch(signal)) {
-        if (push.type === 'changed') reload()
-        else jobs.get(push.job)?.(push.progress)
+        if (push.type !== 'changed') jobs.get(push.job)?.(push.progress)
+        else if (page.switchesSaving === 0) reload()
       }
     } catch {
       // The socket is down, or the plugin is being replaced.
