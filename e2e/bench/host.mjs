@@ -125,6 +125,8 @@ async function usage(box, dsh, size) {
   const time = () => timeProgram(box, process.env.SKILLHELM, ['usage'])
   report(`usage of ${count} logs, first`, time())
   report(`usage of ${count} logs, again`, await sampled(5, time))
+  // DSH has closed the idle connection meanwhile, which this process has yet to notice.
+  await sleep(200)
   report(`usage of ${count} logs, again over HTTP`, await sampled(5, () => timed(() => dsh.api('usage'))))
 }
 
