@@ -93,18 +93,23 @@ impl Sources {
     }
 }
 
+/// A skill as its source has it now.
+pub(crate) struct News {
+    pub fetched: Arc<Fetched>,
+    pub folder: String,
+    pub theirs: Blobs,
+}
+
 impl Tracked {
     pub fn latest(&self) -> (&str, Option<&str>, &str) {
         (&self.origin.source, self.origin.reference.as_deref(), &self.origin.folder)
     }
 
     /// The skill at its source now, if that differs from what was installed.
-    pub fn news(&self, call: &Call<'_>, sources: &Sources) -> Result<Option<(Arc<Fetched>, Blobs)>> {
+    pub fn news(&self, call: &Call<'_>, sources: &Sources) -> Result<Option<News>> {
         let (source, reference, _) = self.latest();
         let fetched = sources.get(source, reference)?;
-        let gone = || Class::NotFound.error("gone", text!("Its source no longer has it.", "来源中已没有此技能。"));
-        let theirs =
-            delivered::read_at(&fetched, &self.origin.folder_in(&fetched, self.skill.name()))?.ok_or_else(gone)?;
+        let (folder, theirs) = self.origin.read_in(&fetched, self.skill.name())?;
         let installed_form = || {
             let mut adapted = theirs.clone();
             delivered::adapt(&mut adapted, self.skill.name()).map(|()| adapted)
@@ -121,7 +126,7 @@ impl Tracked {
                 })
             }
         };
-        Ok((!is_current).then_some((fetched, theirs)))
+        Ok((!is_current).then_some(News { fetched, folder, theirs }))
     }
 
     pub fn check<T>(&self, news: &Result<Option<T>>) -> Check {

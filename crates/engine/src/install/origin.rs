@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use skillhelm_message::{Result, Text};
+use skillhelm_message::{Class, Result, Text, text};
 use skillhelm_source::{Address, Fetched, Place};
 use skillhelm_state::Fact;
 use ts_rs::TS;
 
-use crate::Engine;
+use super::delivered;
+use crate::{Engine, files::content::Blobs};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -94,8 +95,16 @@ impl Origin {
         Some(Self { source, reference: field("ref"), folder, foreign_hash: field(hash_field), ..Self::default() })
     }
 
+    /// The skill's folder in its source as it is now, and the files there.
+    pub fn read_in(&self, fetched: &Fetched, name: &str) -> Result<(String, Blobs)> {
+        let gone = || Class::NotFound.error("gone", text!("Its source no longer has it.", "来源中已没有此技能。"));
+        let folder = self.folder_in(fetched, name);
+        let blobs = delivered::read_at(fetched, &folder)?.ok_or_else(gone)?;
+        Ok((folder, blobs))
+    }
+
     /// For a local source, the `skills` command names only the folder that was added, which may hold several skills.
-    pub fn folder_in(&self, fetched: &Fetched, name: &str) -> String {
+    fn folder_in(&self, fetched: &Fetched, name: &str) -> String {
         let is_vague = self.folder.is_empty() && self.tree.is_none() && !fetched.has_skill_at("");
         let found = is_vague.then(|| skillhelm_source::discover(fetched)).into_iter().flatten();
         let mut folders = found.map(|found| found.folder);

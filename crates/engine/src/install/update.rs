@@ -12,7 +12,7 @@ use skillhelm_state::{Item, Plan, Tree};
 use ts_rs::TS;
 
 use super::{
-    check::{self, Sources, Standing, Tracked},
+    check::{self, News, Sources, Standing, Tracked},
     delivered, foreign_hash,
     merge::{self, Base, Conflict},
     origin::Origin,
@@ -34,6 +34,7 @@ use crate::{
 struct Pending {
     tracked: Tracked,
     fetched: Arc<Fetched>,
+    folder: String,
     /// Where the base is, for a project's skill that another machine installed.
     locked: Option<Arc<Fetched>>,
     shown: (Tree, Tree),
@@ -125,7 +126,7 @@ pub fn preview(call: &Call<'_>, targets: Targets) -> Result<Updates> {
         let locked =
             tracked.origin.commit.as_deref().and_then(|commit| bases.get(&tracked.origin.source, Some(commit)).ok());
         let news = tracked.news(call, &sources).and_then(|news| {
-            news.map(|(fetched, theirs)| {
+            news.map(|News { fetched, folder, theirs }| {
                 let mine = tracked.skill.blobs()?;
                 let shown = (tree_of(&mine), tree_of(&theirs));
                 let (outcome, theirs) = merged(call, &tracked, locked.as_deref(), &mine, theirs)?;
@@ -134,7 +135,7 @@ pub fn preview(call: &Call<'_>, targets: Targets) -> Result<Updates> {
                     .into_iter()
                     .filter(|new| !known.iter().any(|old| old.is_like(new)))
                     .collect();
-                Ok((fetched, shown, compare(&mine, &outcome.files), outcome.conflicts, findings))
+                Ok((fetched, folder, shown, compare(&mine, &outcome.files), outcome.conflicts, findings))
             })
             .transpose()
         });
@@ -145,11 +146,12 @@ pub fn preview(call: &Call<'_>, targets: Targets) -> Result<Updates> {
             conflicts: Vec::new(),
             findings: Vec::new(),
         };
-        let pending = news.ok().flatten().map(|(fetched, shown, changes, conflicts, findings)| {
+        let pending = news.ok().flatten().map(|(fetched, folder, shown, changes, conflicts, findings)| {
             (update.changes, update.conflicts, update.findings) = (changes, conflicts, findings);
             Pending {
                 tracked,
                 fetched,
+                folder,
                 locked,
                 shown,
                 has_high_finding: update.findings.iter().any(|finding| finding.severity == Severity::High),
@@ -242,8 +244,8 @@ fn settle(call: &Call<'_>, pending: &Pending, decision: &Decision) -> Result<Set
     if pending.has_high_finding && !decision.accept_risk {
         return Err(super::needs_consent(skill.name()));
     }
-    let folder = origin.folder_in(&pending.fetched, skill.name());
-    let (mine, delivered) = (skill.blobs()?, delivered::read_at(&pending.fetched, &folder)?.unwrap_or_default());
+    let (mine, delivered) =
+        (skill.blobs()?, delivered::read_at(&pending.fetched, &pending.folder)?.unwrap_or_default());
     if (tree_of(&mine), tree_of(&delivered)) != pending.shown {
         return Err(Class::Conflict.error(
             "changed-elsewhere",
@@ -261,7 +263,7 @@ fn plan_update(call: &Call<'_>, plan: &mut Plan<'_>, pending: &Pending, settled:
     let kept = versions::keep_before(call, plan, skill, text!("Before an update", "更新之前"))?;
     skill.plan_differences(plan, skill.differences(&settled.mine, &settled.files)?)?;
     let base = delivered::keep_base(plan, &pending.shown.1, &settled.delivered)?;
-    let folder = origin.folder_in(&pending.fetched, skill.name());
+    let folder = pending.folder.clone();
     let locked_hash = origin.locked_hash.as_ref().map(|_| settled.installed_hash.clone());
     Ok((
         kept,

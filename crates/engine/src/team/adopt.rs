@@ -25,9 +25,7 @@ pub struct Adopted {
 
 /// The entry at its source's present commit, and whether that is still the content that the old lock had.
 fn lock_entry(fetched: &Fetched, name: &str, origin: &Origin) -> Result<(Origin, bool)> {
-    let gone = || Class::NotFound.error("gone", text!("Its source no longer has it.", "来源中已没有此技能。"));
-    let folder = origin.folder_in(fetched, name);
-    let mut blobs = delivered::read_at(fetched, &folder)?.ok_or_else(gone)?;
+    let (folder, mut blobs) = origin.read_in(fetched, name)?;
     let is_same = origin.foreign_hash.as_ref().is_none_or(|hash| foreign_hash::like(hash, &blobs) == *hash);
     delivered::adapt(&mut blobs, name)?;
     Ok((
