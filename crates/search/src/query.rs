@@ -1,3 +1,4 @@
+use memchr::memmem::Finder;
 use rayon::prelude::*;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
@@ -15,6 +16,8 @@ const MAX_TERMS: usize = 64;
 const FILTER_TERMS: usize = 3;
 /// A task matches nearly every skill a little; this share of the best score is where the list ends.
 const WEAKEST_SHARE: f32 = 0.25;
+/// With fewer documents for each, waking other threads takes longer than the work.
+const DOCUMENTS_PER_THREAD: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Likeness {
@@ -93,7 +96,7 @@ impl Query {
 
     /// For each word of the vocabulary that is like some terms, which terms and how.
     fn expand(&self, index: &Index) -> FxHashMap<u32, Vec<(usize, Likeness)>> {
-        let per_term = self.terms.par_iter().enumerate().flat_map_iter(|(number, term)| {
+        let per_term = self.terms.par_iter().with_min_len(FILTER_TERMS).enumerate().flat_map_iter(|(number, term)| {
             let words = (0..).zip(&index.words);
             let mut alike: Vec<_> = words.filter_map(|(id, word)| Some((id, self.likeness(term, word)?))).collect();
             let is_a_name = alike.iter().any(|(id, _)| index.name_words.contains(id));
@@ -136,7 +139,8 @@ impl Query {
             }
             presences
         };
-        let measured: Vec<Vec<Presence>> = documents.par_iter().map(|(_, document)| measure(document)).collect();
+        let measured: Vec<Vec<Presence>> =
+            documents.par_iter().with_min_len(DOCUMENTS_PER_THREAD).map(|(_, document)| measure(document)).collect();
         let mut hits = self.rank(&scoring, documents.iter().map(|(position, _)| *position), &measured);
         if self.terms.len() > FILTER_TERMS {
             kindred::promote(&mut hits, &documents, &scoring, index.words.len());
@@ -170,13 +174,15 @@ impl Query {
 
     /// The part of `body` around the line that has the most of the query's words.
     pub fn snippet(&self, body: &str) -> Option<String> {
-        let scored = body.lines().filter_map(|line| {
-            let lower = line.to_lowercase();
-            let places = self.terms.iter().filter_map(|term| lower.find(&term.word).or_else(|| lower.find(&term.stem)));
-            let first = places.clone().min()?;
-            Some((std::cmp::Reverse(places.count()), lower[..first].chars().count(), line))
+        let finders: Vec<_> = self.terms.iter().map(|term| [&term.word, &term.stem].map(Finder::new)).collect();
+        let lowered = body.to_lowercase();
+        let scored = body.lines().zip(lowered.lines()).filter_map(|(line, lower)| {
+            let places = finders.iter().filter_map(|forms| forms.iter().find_map(|form| form.find(lower.as_bytes())));
+            let (count, first) = places.fold((0, usize::MAX), |(count, first), place| (count + 1, first.min(place)));
+            (count > 0).then(|| (std::cmp::Reverse(count), &lower[..first], line))
         });
-        let (_, column, line) = scored.min_by_key(|(count, ..)| *count)?;
+        let (_, before, line) = scored.min_by_key(|(count, ..)| *count)?;
+        let column = before.chars().count();
         let start = column.saturating_sub(30);
         let excerpt: String = line.chars().skip(start).take(160).collect();
         Some(format!("{}{}", if start > 0 { "…" } else { "" }, excerpt.trim()))

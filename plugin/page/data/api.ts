@@ -1,6 +1,13 @@
 // Calls to the adapter, and the cache of their answers.
 
-import { keepPreviousData, QueryClient, queryOptions, type UseQueryResult, useQuery } from '@tanstack/react-query'
+import {
+  keepPreviousData,
+  notifyManager,
+  QueryClient,
+  queryOptions,
+  type UseQueryResult,
+  useQuery,
+} from '@tanstack/react-query'
 import type { Progress } from '../../api.generated'
 import { API_PATH, JOB_HEADER, PAGE_HEADER, Refusal, type Routes } from '../../protocol'
 
@@ -19,6 +26,9 @@ export const queries = new QueryClient({
     queries: { retry: false, networkMode: 'always', refetchOnWindowFocus: false, staleTime: Number.POSITIVE_INFINITY },
   },
 })
+
+// The default is a timer, behind which an answer can miss a frame.
+notifyManager.setScheduler(queueMicrotask)
 
 /** Who is waiting for the progress of which request. */
 export const jobs = new Map<string, (progress: Progress) => void>()

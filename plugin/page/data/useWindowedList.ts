@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { Item, List, Listing } from '../../api.generated'
-import { reading, useRead } from './api'
+import { queries, reading, useRead } from './api'
 
 const PAGE = 25
 
@@ -14,13 +14,17 @@ export interface WindowedList {
   show(first: number, last: number): void
 }
 
+const pageOf = (request: List, number: number): List => ({ ...request, offset: number * PAGE, limit: PAGE })
+
+/** Asks for a list's first page ahead of the drawing that needs it. */
+export const prefetchList = (request: List): void => void queries.prefetchQuery(reading('list', pageOf(request, 0)))
+
 /** A list of any length, of which only the pages on screen are asked for. */
 export function useWindowedList(request: List): WindowedList {
   const [[from, to], setPages] = useState([0, 0])
-  const pageOf = (number: number): List => ({ ...request, offset: number * PAGE, limit: PAGE })
-  const first = useRead('list', pageOf(0), { smooth: true })
+  const first = useRead('list', pageOf(request, 0), { smooth: true })
   const numbers = Array.from({ length: to - from + 1 }, (_, index) => from + index).filter((number) => number > 0)
-  const later = useQueries({ queries: numbers.map((number) => reading('list', pageOf(number))) })
+  const later = useQueries({ queries: numbers.map((number) => reading('list', pageOf(request, number))) })
   return {
     listing: first.data,
     error: first.error,

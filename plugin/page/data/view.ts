@@ -7,7 +7,7 @@ import type { Context, Filter, SkillRef, Sort } from '../../api.generated'
 export type Tab = 'library' | 'usage' | 'problems' | 'agents' | 'history' | 'trash'
 export type Section = 'overview' | 'edit' | 'files' | 'versions' | 'review'
 
-interface View {
+export interface View {
   tab: Tab
   filter: Filter
   sort: Sort
@@ -38,6 +38,8 @@ export const useView = create<View>()(
 )
 
 export const setView = (change: Partial<View>): void => void useView.setState(change)
+
+export const setFilter = (change: Filter): void => setView({ filter: { ...useView.getState().filter, ...change } })
 
 export const openSkill = (id: string, section: Section = 'overview'): void => setView({ open: id, section })
 

@@ -1,11 +1,11 @@
 import './library.css'
 import { ChevronDown, TriangleAlert } from 'lucide-react'
-import { type ReactNode, useCallback, useState } from 'react'
-import type { Column, Cost, Listing, Overview, Scope } from '../../api.generated'
+import { type ReactNode, useCallback, useEffect, useState } from 'react'
+import type { Column, Cost, List, Listing, Overview, Scope } from '../../api.generated'
 import { reload } from '../data/api'
 import { tokens, useText } from '../data/text'
-import { useWindowedList } from '../data/useWindowedList'
-import { setView, useView } from '../data/view'
+import { prefetchList, useWindowedList } from '../data/useWindowedList'
+import { setView, useView, type View } from '../data/view'
 import { NewSkillDialog } from '../editor/NewSkillDialog'
 import { StoreDialog } from '../sources/StoreDialog'
 import { Button } from '../ui/controls'
@@ -19,13 +19,23 @@ import { Toolbar } from './Toolbar'
 /** More modes than this do not fit as columns. */
 const MOST_COLUMNS = 4
 
-export function LibraryTab({ overview, workspaces }: { overview?: Overview; workspaces: string[] }): ReactNode {
-  const t = useText()
-  const { filter: chosen, sort, columns, project, unfolded } = useView()
+function requestFor({ filter, unfolded, sort, columns, project }: View) {
   const mode = columns.startsWith('mode:') ? columns.slice('mode:'.length) : undefined
   const scope: Scope = mode ? { mode } : 'global'
-  const [context, filter, perMode] = [{ workspace: project, mode }, { ...chosen, unfolded }, columns === 'modes']
-  const { listing, error, itemAt, show } = useWindowedList({ context, scope, filter, sort, perMode })
+  const context = { workspace: project, mode }
+  return { context, scope, filter: { ...filter, unfolded }, sort, perMode: columns === 'modes' } satisfies List
+}
+
+export function LibraryTab({ overview, workspaces }: { overview?: Overview; workspaces: string[] }): ReactNode {
+  const t = useText()
+  const view = useView()
+  const { filter: chosen, sort, project, unfolded } = view
+  const request = requestFor(view)
+  const { context, scope, filter, perMode } = request
+  const { mode } = context
+  const { listing, error, itemAt, show } = useWindowedList(request)
+  // So that the engine searches while the keystroke is being drawn.
+  useEffect(() => useView.subscribe((next) => prefetchList(requestFor(next))), [])
   /** Each selected skill's name, by its id. */
   const [selected, setSelected] = useState<ReadonlyMap<string, string>>(new Map())
   const select = useCallback((id: string, name: string, isSelected: boolean) => {
@@ -38,7 +48,6 @@ export function LibraryTab({ overview, workspaces }: { overview?: Overview; work
       return (
         item && (
           <SkillRow
-            key={item.id}
             row={item}
             columns={listing?.columns ?? []}
             mode={mode}

@@ -1,9 +1,10 @@
-import { type ReactNode, useState } from 'react'
+import { memo, type ReactNode, useState } from 'react'
+import { useShallow } from 'zustand/react/shallow'
 import type { Filter, Overview, Sort } from '../../api.generated'
 import { call, reload } from '../data/api'
 import { notifyFailure } from '../data/changes'
 import { useText } from '../data/text'
-import { setView, useView } from '../data/view'
+import { setFilter, setView, useView } from '../data/view'
 import { ScopePanel } from '../scopes/ScopePanel'
 import { stateOptions } from '../scopes/states'
 import { UpdatesDialog } from '../sources/UpdatesDialog'
@@ -47,8 +48,7 @@ function FilterSelect<Key extends 'source' | 'tag' | 'state'>({
   options: Option<Filter[Key]>[]
 }): ReactNode {
   const t = useText()
-  const filter = useView((view) => view.filter)
-  const value = filter[name]
+  const value = useView((view) => view.filter[name])
   const all = { value: undefined, label: t('All', '全部') }
   return (
     <Select<Filter[Key] | undefined>
@@ -57,14 +57,25 @@ function FilterSelect<Key extends 'source' | 'tag' | 'state'>({
       text={value ? undefined : label}
       value={value}
       options={[all, ...options]}
-      onChange={(next) => setView({ filter: { ...filter, [name]: next } })}
+      onChange={(next) => setFilter({ [name]: next })}
     />
   )
 }
 
-export function Toolbar({ overview, workspaces }: { overview?: Overview; workspaces: string[] }): ReactNode {
+/** Apart from the toolbar, so that a keystroke draws none of its menus. */
+function Search(): ReactNode {
   const t = useText()
-  const { filter, sort, columns, project } = useView()
+  const text = useView((view) => view.filter.text ?? '')
+  return (
+    <SearchBox label={t('Search skills', '搜索技能')} value={text} onChange={(next) => setFilter({ text: next })} />
+  )
+}
+
+export const Toolbar = memo(({ overview, workspaces }: { overview?: Overview; workspaces: string[] }): ReactNode => {
+  const t = useText()
+  const [tag, sort, columns, project] = useView(
+    useShallow((view) => [view.filter.tag, view.sort, view.columns, view.project] as const),
+  )
   const { sources = [], tags = [], modes = [], projects = [], installedFromSources = 0 } = overview ?? {}
   const folders = [...new Set([...projects, ...workspaces])].map((path) => ({
     value: path,
@@ -94,18 +105,14 @@ export function Toolbar({ overview, workspaces }: { overview?: Overview; workspa
     )
   return (
     <div className="sh-toolbar">
-      <SearchBox
-        label={t('Search skills', '搜索技能')}
-        value={filter.text ?? ''}
-        onChange={(text) => setView({ filter: { ...filter, text } })}
-      />
+      <Search />
       <FilterSelect
         name="source"
         label={t('Source', '来源')}
         options={sources.map(({ source, name, count }) => ({ value: source, label: `${t(name)} (${count})` }))}
       />
-      {(tags.length > 0 || filter.tag) && (
-        <FilterSelect name="tag" label={t('Tag', '标签')} options={tags.map((tag) => ({ value: tag, label: tag }))} />
+      {(tags.length > 0 || tag) && (
+        <FilterSelect name="tag" label={t('Tag', '标签')} options={tags.map((value) => ({ value, label: value }))} />
       )}
       <FilterSelect name="state" label={t('State', '状态')} options={stateOptions(t)} />
       <Select
@@ -139,4 +146,4 @@ export function Toolbar({ overview, workspaces }: { overview?: Overview; workspa
       )}
     </div>
   )
-}
+})

@@ -38,18 +38,19 @@ export function StateSelect({ label, cell, onWish, quiet }: StateProps): ReactNo
 /** A switch for on and off, which moves at once. Any other state is a label that opens the full choice. */
 export function StateSwitch({ label, cell, onWish }: StateProps): ReactNode {
   const t = useText()
-  const [pending, setPending] = useState<boolean>()
+  // With its label, since a list reuses this switch for whichever skill comes to its place.
+  const [pending, setPending] = useState<{ label: string; isOn: boolean }>()
   if (cell.state !== 'on' && cell.state !== 'off')
     return <StateSelect label={label} cell={cell} onWish={onWish} quiet />
   function flip(isOn: boolean): void {
-    setPending(isOn)
+    setPending({ label, isOn })
     onWish(isOn ? 'enable' : 'off').finally(() => setPending(undefined))
   }
   return (
     <Switch
       label={label}
       title={t(cell.reason)}
-      checked={pending ?? cell.state === 'on'}
+      checked={pending?.label === label ? pending.isOn : cell.state === 'on'}
       disabled={cell.overridden}
       onChange={flip}
     />

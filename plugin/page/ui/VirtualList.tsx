@@ -18,14 +18,15 @@ export function VirtualList({ label, count, rowHeight, identity, onRange, childr
     count,
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
-    overscan: 3,
+    overscan: 2,
   })
   const items = virtualizer.getVirtualItems()
   const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0]
   useEffect(() => void onRange?.(first, last))
   useEffect(() => {
-    if (identity !== undefined) scroller.current?.scrollTo({ top: 0 })
-  }, [identity])
+    // Scrolling lays the page out, even where there is nothing to scroll.
+    if (identity !== undefined && virtualizer.scrollOffset) virtualizer.scrollToOffset(0)
+  }, [identity, virtualizer])
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a list without controls must still scroll by keyboard
     <section ref={scroller} className="sh-list" aria-label={label} tabIndex={0}>
