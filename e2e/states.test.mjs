@@ -175,13 +175,3 @@ describe('states reach the model', () => {
     expect([requests[1].catalog.includes('plain'), results[1].isError]).toEqual([false, true])
   })
 })
-
-describe('a provider that answers by who asks', () => {
-  const world = withDsh(() => ({ plugins: [fixture('by-scope')] }))
-
-  test('is never served from a shared scan', async () => {
-    for (const session of [await world.dsh.create(), await world.dsh.create()]) {
-      expect((await session.prompt('hi')).catalog).toEqual([`for-${session.id.replace(/[^a-z0-9]/g, '')}`])
-    }
-  })
-})

@@ -7,6 +7,7 @@ import { type Context, isAgent, type Registry } from './dsh'
 import { Engine } from './engine'
 import { Feed } from './feed'
 import { installGate } from './gate'
+import { gather } from './gather'
 import { invalidate } from './internals'
 import { registerRoutes } from './routes'
 import { survey } from './survey'
@@ -16,9 +17,6 @@ import { Warmer } from './warmer'
 
 export const name = 'skillhelm'
 export const inject = ['skills']
-
-/** Long enough to gather a burst of changes into one. */
-const GATHER_MS = 100
 
 /** If this threw, DSH would go on with every skill on. */
 export function apply(ctx: Context, options: unknown): void {
@@ -31,23 +29,7 @@ export function apply(ctx: Context, options: unknown): void {
 
 function start(ctx: Context, options: unknown): void {
   const warn = (error: unknown): void => ctx.logger.warn(`skillhelm: ${error instanceof Error ? error.message : error}`)
-  /** Runs `work` once, a moment after the first of several calls, and never after unloading. */
-  function gathered(work: () => unknown): () => void {
-    let isDue = false
-    let isLoaded = true
-    ctx.effect(() => () => {
-      isLoaded = false
-    })
-    const run = async (): Promise<unknown> => {
-      isDue = false
-      return isLoaded && work()
-    }
-    return () => {
-      if (!isDue) setTimeout(() => run().catch(warn), GATHER_MS).unref()
-      isDue = true
-    }
-  }
-
+  const gathered = (work: () => unknown): (() => void) => gather(ctx, work, warn)
   const [engine, feed, conversations, warmer] = [new Engine(), new Feed(), new Conversations(ctx), new Warmer(ctx)]
   const registries = new Map<string, Registry>()
   let introduced: Promise<unknown> = Promise.resolve()

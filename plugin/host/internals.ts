@@ -10,7 +10,7 @@ interface Provider {
   name: string
   ctx?: unknown
   list(view: View): Promise<Listed>
-  roots?(cwd: string): Promise<{ path: string; source: string; rank: number }[]>
+  roots?(cwd: string): Promise<{ path: string; source: string; rank: number; projectRoot?: string }[]>
 }
 
 interface Layer {
@@ -32,6 +32,8 @@ const REMEMBERED_SCANS = 16
 const inside = (registry: Registry): Internals => registry as Internals
 const isFileProvider = (provider: Provider): boolean => provider.constructor.name === 'FileSystemSkillProvider'
 const providersOf = (layer: Layer): Provider[] => Array.from(layer.providers.values(), ({ provider }) => provider)
+
+const candidatesOf = (listed: Listed): Candidate[] => (Array.isArray(listed) ? listed : listed.candidates)
 
 /** The global layer, then the scope's, widest first. */
 function layersOf(registry: Registry, scope?: object): Layer[] | undefined {
@@ -60,6 +62,44 @@ function sharedView(registry: Registry, { cwd, scope }: View): View | undefined 
     : undefined
 }
 
+/**
+ * DSH reads every root again for each folder. This has a file provider read only the project's, and reuse its list of
+ * the others until DSH drops its own cache. Deleting the provider's own `list` undoes it.
+ */
+function reuseOwnRoots(registry: Registry, provider: Provider): void {
+  const { list } = provider
+  const roots: Provider['roots'] = async (cwd) =>
+    (await provider.roots?.(cwd))?.filter((root) => root.projectRoot) ?? []
+  const projectOnly: Provider = Object.create(provider, { roots: { value: roots } })
+  let known: { revision?: number; listed: Promise<Listed> } | undefined
+  let inFlight: Promise<unknown> | undefined
+
+  /** One reading at a time: each holds the whole library, and a burst of changes would start one for every change. */
+  async function ofOtherRoots(): Promise<Listed> {
+    while (inFlight && known?.revision !== inside(registry).revision) await inFlight
+    const { revision } = inside(registry)
+    if (known && known.revision === revision) return known.listed
+    const listed = list.call(provider, {})
+    known = { revision, listed }
+    inFlight = listed
+      .then(Array.isArray, () => false)
+      .then((isComplete) => {
+        inFlight = undefined
+        if (!isComplete) known = undefined
+      })
+    return listed
+  }
+
+  provider.list = async (view) => {
+    const ofProject = await list.call(projectOnly, view).catch(() => undefined)
+    // Whether a root is at fault or DSH has changed, its own way has the last word.
+    if (!Array.isArray(ofProject)) return list.call(provider, view)
+    const others = await ofOtherRoots()
+    const candidates = [...ofProject, ...candidatesOf(others)]
+    return Array.isArray(others) ? candidates : { ...others, candidates }
+  }
+}
+
 async function untilAborted<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   signal?.throwIfAborted()
   const { promise, reject } = Promise.withResolvers<never>()
@@ -84,6 +124,18 @@ export function wrapRegistry(
   const original: Registry = { snapshot: prototype.snapshot, list: prototype.list, get: prototype.get }
   let isActive = true
   let scans: (View & { layers: unknown; revision?: number; result: Promise<Snapshot> })[] = []
+  const reusing: WeakRef<Provider>[] = []
+
+  /** Readies the view's file providers, and returns the view to share a scan under, if there is one. */
+  function prepare(registry: Registry, view: View): View | undefined {
+    for (const provider of layersOf(registry, view.scope)?.flatMap(providersOf) ?? []) {
+      const isKnownKind = isFileProvider(provider) && provider.roots && inside(registry).revision !== undefined
+      if (!isKnownKind || Object.hasOwn(provider, 'list')) continue
+      reuseOwnRoots(registry, provider)
+      reusing.push(new WeakRef(provider))
+    }
+    return sharedView(registry, view)
+  }
 
   /** Unlike DSH, this joins a scan in flight. No caller's signal reaches it, since others may be waiting too. */
   function scan(registry: Registry, view: View): Promise<Snapshot> {
@@ -106,7 +158,7 @@ export function wrapRegistry(
   const wrapped: Registry = {
     async snapshot(this: Registry, view: View = {}) {
       if (!isActive) return original.snapshot.call(this, view)
-      const shared = sharedView(this, view)
+      const shared = prepare(this, view)
       const found = shared ? untilAborted(() => scan(this, shared), view.signal) : original.snapshot.call(this, view)
       const [snapshot, decide] = await Promise.all([found, decideFor(view, this)])
       return { ...snapshot, skills: snapshot.skills.map((skill) => decide(skill, 'catalog')) }
@@ -118,7 +170,7 @@ export function wrapRegistry(
     },
     async get(this: Registry, name: string, view: View = {}) {
       if (!isActive) return original.get.call(this, name, view)
-      const shared = sharedView(this, view)
+      const shared = prepare(this, view)
       const found = shared
         ? untilAborted(() => scan(this, shared), view.signal).then(() =>
             original.get.call(this, name, { ...view, ...shared }),
@@ -133,6 +185,7 @@ export function wrapRegistry(
     // Where another plugin has wrapped on top, ours stays in its chain and passes everything through.
     isActive = false
     scans = []
+    for (const provider of reusing) Reflect.deleteProperty(provider.deref() ?? {}, 'list')
     for (const method of ['snapshot', 'list', 'get'] as const) {
       if (prototype[method] === wrapped[method]) Object.assign(prototype, { [method]: original[method] })
     }
@@ -149,8 +202,6 @@ function provided(skill: Candidate, layer: number, root: string | null = null): 
   const { name, description, whenToUse = null, path = null, provider, source, rank = RUNTIME_RANK, invocation } = skill
   return { name, description, whenToUse, path, root, provider, source, rank, layer, ...invocation }
 }
-
-const candidatesOf = (listed: Listed): Candidate[] => (Array.isArray(listed) ? listed : listed.candidates)
 
 /** One root alone, through a provider without watchers. The engine cannot see into DSH's own executable. */
 async function listPackagedRoot(

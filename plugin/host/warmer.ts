@@ -3,7 +3,7 @@
 import type { Context } from './dsh'
 import { unfiltered } from './internals'
 
-/** Each costs a whole scan after every change to a skill file. */
+/** Each of their modes costs a whole scan after every change to a skill file. */
 const KEPT_WARM = 3
 
 interface Place {
