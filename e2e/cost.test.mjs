@@ -93,6 +93,9 @@ describe('with a few skills', () => {
     await page.notice('Set idle to on demand')
     await page.button('Undo').click()
     await page.notice('Undid')
+    expect(await page.rows()).toEqual(['alpha', 'beta', 'gamma', 'idle'])
+    await page.row('beta').click()
+    await page.pane.getByText('1 by the model, 1 by /name').waitFor()
 
     write(path.join(box.dshHome, 'sessions/x/y/session.v9.jsonl'), '{"type":"session","version":9,"id":"y"}\n')
     expect(await box.helm('usage')).toMatchObject({ unused: [], unread: 1 })

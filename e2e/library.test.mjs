@@ -110,7 +110,7 @@ test('files are added, exported and deleted; the trash restores, and deletes for
   await page.getByLabel('Path inside the skill').fill('docs/more.md')
   await inDialog('Add')
   await page.getByRole('textbox', { name: 'docs/more.md' }).fill('More.')
-  await page.button('Save').click()
+  await page.keyboard.press('Control+s')
   await expect.poll(() => read('notes/docs/more.md')).toBe('More.')
   const [download] = await Promise.all([page.waitForEvent('download'), page.choose('More', 'Export', page.pane)])
   expect(Object.keys(unzipSync(fs.readFileSync(await download.path())))).toEqual([
@@ -129,7 +129,13 @@ test('files are added, exported and deleted; the trash restores, and deletes for
   await page.notice('Restored notes')
   expect(snapshot(world.box.skills)).toEqual(before)
 
-  await world.dsh.api('remove', { names: ['fresh'] })
+  for (const name of ['old-one', 'old-two']) world.box.writeSkill(name)
+  await world.dsh.api('remove', { names: ['fresh', 'old-one', 'old-two'] })
+  await page.getByRole('searchbox', { name: 'Filter' }).fill('old-')
+  await page.button('Restore 2 skills').click()
+  await page.notice('Restored old-')
+  for (const name of ['old-one', 'old-two']) fs.rmSync(path.join(world.box.skills, name), { recursive: true })
+  await page.getByRole('searchbox', { name: 'Filter' }).clear()
   await page.button('Delete for good…').click()
   await inDialog('Delete for good')
   await page.getByText('The trash is empty').waitFor()
@@ -164,7 +170,7 @@ test('the store installs, says what is gone, and goes back to its results; a pas
   await page.notice('Installed pdf from acme/skills')
 
   await page.evaluate(() => navigator.clipboard.writeText('npx skills add acme/skills --skill risky notes'))
-  await page.dialog.getByRole('searchbox').clear()
+  await page.getByRole('searchbox', { name: 'Search skills.sh' }).clear()
   await page.keyboard.press('Control+V')
   await page.getByRole('radio', { name: 'New name' }).waitFor()
   expect(await page.button('Install 2').isDisabled()).toBe(true)
@@ -174,6 +180,25 @@ test('the store installs, says what is gone, and goes back to its results; a pas
   await page.button('Undo').click()
   await page.notice('Undid')
   expect(fs.readdirSync(world.box.skills)).toEqual(['docx', 'notes', 'pdf', 'slides'])
+})
+
+test('All leaves out what is installed or would need another name, and a namesake can be renamed', async () => {
+  sources.push('acme/skills', {
+    'a/twin/SKILL.md': skillText('twin'),
+    'b/twin/SKILL.md': skillText('twin', { body: 'Other.' }),
+  })
+  await page.button('Import').click()
+  await page.getByRole('textbox', { name: 'Source' }).fill('acme/skills')
+  await inDialog('Preview')
+  await page.locator('.sh-offer', { hasText: 'pdf' }).getByText('Installed').waitFor()
+  await inDialog('All')
+  await page.getByRole('checkbox', { name: 'risky', exact: true }).uncheck()
+  await page.button('Install 1').waitFor()
+  await page.locator('.sh-offer', { hasText: 'b/twin' }).getByRole('checkbox').check()
+  await page.getByRole('textbox', { name: 'New name' }).fill('other-twin')
+  await inDialog('Install 2')
+  await page.notice('Installed twin, other-twin')
+  expect(read('other-twin/SKILL.md')).toContain('Other.')
 })
 
 test('an update merges edits, and a conflict waits for a choice', async () => {

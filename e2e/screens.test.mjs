@@ -3,9 +3,9 @@
 
 import fs from 'node:fs'
 import path from 'node:path'
-import axe from 'axe-core'
 import { afterAll, expect, test } from 'vitest'
 import { fixture, skillText, write } from './support/home.mjs'
+import { inspect, VARIANTS } from './support/inspect.mjs'
 import { load } from './support/model.mjs'
 import { startSources } from './support/sources.mjs'
 import { withDsh } from './support/suite.mjs'
@@ -56,6 +56,12 @@ const world = withDsh(async (box) => {
     'pdf/SKILL.md': pdf('Extract the text and the tables.'),
     'pdf/forms.md': 'Fill each field.\n',
   })
+  const cwd = box.project('team')
+  await box.run(process.env.SKILLHELM, 'add acme/skills --skill installer --project --accept-risk -y'.split(' '), {
+    cwd,
+  })
+  fs.rmSync(path.join(cwd, '.agents'), { recursive: true })
+  await box.helm('set', 'sql-tuning', 'manual', '--workspace', cwd)
   box.writeSkill('old-draft')
   for (const command of [
     'outdated',
@@ -78,41 +84,27 @@ const world = withDsh(async (box) => {
   return { plugins: [fixture('other-skills')] }
 })
 
-const VARIANTS = [
-  ['en-light', {}],
-  ['zh-dark', { locale: 'zh-CN', colorScheme: 'dark' }],
-  ['en-dark-390', { colorScheme: 'dark', width: 390, height: 780 }],
-  ['zh-light-390', { locale: 'zh-CN', width: 390, height: 780 }],
-]
-
 test.each(VARIANTS)('%s', async (variant, options) => {
   await (await world.dsh.create()).prompt('/weekly-report', ['pdf', 'code-review', 'pdf'].map(load))
   const page = await world.tab(options)
   const t = (en, zh) => (options.locale ? zh : en)
   const faults = []
-  async function look(name) {
-    await page.locator('.sh-loading').first().waitFor({ state: 'detached' })
-    await page.waitForTimeout(150)
-    await page.screenshot({ path: `target/screens/${variant}-${name}.png` })
-    const found = await page.evaluate(async (source) => {
-      if (!window.axe) new Function(source)()
-      const { violations } = await window.axe.run('.sh', { runOnly: ['wcag2a', 'wcag2aa', 'wcag21aa'] })
-      const overflowing = [
-        ...document.querySelectorAll('.sh-column, .sh-pane, .sh-dialog, .sh-popover, .sh-scroll, .sh-list'),
-      ].filter((box) => box.scrollWidth > box.clientWidth + 1)
-      return [
-        ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`),
-        ...overflowing.map(({ className }) => `overflows: ${className}`),
-      ]
-    }, axe.source)
-    faults.push(...found.map((fault) => `${name}: ${fault}`))
-  }
+  const look = async (name) => faults.push(...(await inspect(page, `${variant}-${name}`)))
   const click = (name, within = page) => within.getByRole('button', { name }).first().click()
   async function dialog(name, open) {
     await open()
     await page.dialog.waitFor()
     await look(name)
     await click(t('Close', '关闭'), page.dialog)
+  }
+
+  async function lookAtEditing() {
+    await page.getByRole('radio', { name: t('Form', '表单') }).click()
+    await page.getByLabel(t('Description', '描述')).fill('Writes the report.')
+    await look('form')
+    fs.appendFileSync(path.join(world.box.skills, 'weekly-report/SKILL.md'), `\nChecked for ${variant}.\n`)
+    await dialog('changed-elsewhere', () => page.button(t('Save', '保存')).click())
+    await dialog('discard', () => click(t('Discard', '放弃')))
   }
 
   await page.locator('.sh-chip').click()
@@ -132,6 +124,7 @@ test.each(VARIANTS)('%s', async (variant, options) => {
   await look('library')
   await page.row('weekly-report').click()
   await look('details')
+  await dialog('label', () => click(t('Display name and tags…', '显示名称和标签…')))
   for (const [name, tab] of [
     ['edit', t('Edit', '编辑')],
     ['files', t('Files', '文件')],
@@ -140,7 +133,11 @@ test.each(VARIANTS)('%s', async (variant, options) => {
   ]) {
     await page.openTab(tab)
     await look(name)
+    if (name === 'edit') await lookAtEditing()
+    if (name === 'files') await dialog('add-file', () => click(t('Add a file', '添加文件')))
+    if (name === 'versions') await dialog('version', () => click(t('View…', '查看…')))
   }
+  await dialog('remove', () => page.choose(t('More', '更多'), t('Move to trash', '移入回收站'), page.pane))
   await click(t('Close', '关闭'), page.pane)
 
   await dialog('new', () => click(t('New skill', '新建技能')))
@@ -157,6 +154,13 @@ test.each(VARIANTS)('%s', async (variant, options) => {
     await page.getByRole('checkbox', { name: 'installer' }).check()
   })
 
+  await dialog('tags', () => page.choose(t('shown', '列表中的'), t('Change tags', '修改标签')))
+  await dialog('project', () => page.choose(t('Project', '项目'), t('Another folder', '其他文件夹')))
+  await page.choose(t('Project', '项目'), 'team')
+  await dialog('sync', () => click(t('Preview…', '预览…')))
+  await dialog('defaults', () => click(t('Workspace defaults…', '工作区默认…')))
+  await page.choose(t('Project', '项目'), t(/^None$/, /^无$/))
+
   for (const [name, tab] of [
     ['usage', t('Usage', '使用情况')],
     ['problems', t('Problems', '问题')],
@@ -172,6 +176,7 @@ test.each(VARIANTS)('%s', async (variant, options) => {
       )
     if (name === 'problems') await dialog('repair', () => click(t('Repair…', '修复…')))
     if (name === 'agents') await dialog('share', () => click(t('Share all…', '全部共享…')))
+    if (name === 'trash') await dialog('erase', () => click(t('Delete for good…', '永久删除…')))
   }
 
   await click(t('Account menu', '账号菜单'))

@@ -5,6 +5,7 @@ import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { afterAll, expect, test } from 'vitest'
+import { inspect, VARIANTS } from './support/inspect.mjs'
 import { serve } from './support/model.mjs'
 import { withDsh } from './support/suite.mjs'
 
@@ -89,6 +90,14 @@ test('the check has a switch and an interval, and trusts only a stable release o
   }
   registry.override = {}
   expect([await available(true), await available(), await available(), registry.checks]).toEqual([NEXT, NEXT, NEXT, 3])
+})
+
+test.each(VARIANTS)('the offer to upgrade is drawn well: %s', async (variant, options) => {
+  const page = await world.tab(options)
+  await page.openSkills()
+  await page.button(options.locale ? '查看更新内容…' : 'See what changed…').click()
+  expect(await inspect(page, `${variant}-upgrade`)).toEqual([])
+  await page.close()
 })
 
 test('an upgrade can be cancelled, keeps the settings, and says how to go back', async () => {

@@ -183,7 +183,11 @@ days?: number,
 /**
  * With a mode, only loads in that mode count.
  */
-context?: Context, };
+context?: Context, sort?: UsageSort, 
+/**
+ * Only this skill.
+ */
+name?: string, };
 
 export type Create = { form: Form, destination?: Destination, 
 /**
@@ -225,7 +229,11 @@ html: string, id: string, name: string, displayName: string | null, tags: Array<
 /**
  * The skill file, if it is one.
  */
-path: string | null, readOnly: boolean, origin: OriginBadge | null, tokens: number | null, bodyTokens: number | null, 
+path: string | null, readOnly: boolean, 
+/**
+ * Its entry in the root is a link or a junction.
+ */
+linked: boolean, origin: OriginBadge | null, tokens: number | null, bodyTokens: number | null, 
 /**
  * Whether the scope's own `only` names it.
  */
@@ -254,6 +262,12 @@ locked: boolean,
  * Mode Manager gives this mode a saved version.
  */
 pinned: boolean, };
+
+export type Diagnose = { context?: Context, 
+/**
+ * Warnings take a reading of every skill, which problems do not.
+ */
+skipWarnings?: boolean, };
 
 export type Diagnosis = { problems: Array<ProblemReport>, warnings: Array<ProblemReport>, };
 
@@ -511,13 +525,25 @@ obstacle: Text | null,
  */
 clash: string | null, freeName: string, 
 /**
+ * The skill that has its name was installed from here.
+ */
+installed: boolean, 
+/**
  * An earlier skill of this source has the same files.
  */
 duplicate: boolean, 
 /**
+ * An earlier skill of this source has the same name, and other files.
+ */
+namesake: boolean, 
+/**
  * It is a link to a skill that DSH loads.
  */
-alreadyInDsh: boolean, selected: boolean, };
+alreadyInDsh: boolean, selected: boolean, 
+/**
+ * Choosing all takes it: it can be installed as it is, under its own name.
+ */
+inAll: boolean, };
 
 export type OfferContent = { text: string, files: Array<FileInfo>, findings: Array<Finding>, };
 
@@ -676,6 +702,16 @@ export type ReleaseStatus = { current: string, available: Release | null,
  */
 command: string, upgraded: Upgrade | null, isDevelopment: boolean, due: boolean, fault: Failure | null, };
 
+export type Removed = { removed: Array<string>, 
+/**
+ * The operation to undo; absent in a dry run and when nothing changed.
+ */
+operation: number | null, changed: boolean, summary: Text, files: Array<FileChange>, 
+/**
+ * Things that the user should know, such as a part that was left alone.
+ */
+notes: Array<Text>, };
+
 export type Repair = { path: string, action: Text, diff: FileDiff | null, };
 
 export type Repaired = { repairs: Array<Repair>, 
@@ -718,7 +754,11 @@ export type Row = { id: string, name: string, displayName: string | null, tags: 
 /**
  * The skill file, if it is one.
  */
-path: string | null, readOnly: boolean, origin: OriginBadge | null, tokens: number | null, bodyTokens: number | null, 
+path: string | null, readOnly: boolean, 
+/**
+ * Its entry in the root is a link or a junction.
+ */
+linked: boolean, origin: OriginBadge | null, tokens: number | null, bodyTokens: number | null, 
 /**
  * Whether the scope's own `only` names it.
  */
@@ -850,17 +890,17 @@ findings: Array<Finding>, name: string, id: string, source: string, status: Stat
 
 export type SkillUsage = { name: string, 
 /**
+ * Absent, as `state` is, if it is no longer installed.
+ */
+id: string | null, 
+/**
  * Loads by the `skill` tool, and by `/name`.
  */
 model: number, user: number, last: number | null, byMode: { [key in string]: number }, 
 /**
  * Oldest first; empty if it was never loaded.
  */
-chart: Array<number>, 
-/**
- * Absent if it is no longer installed.
- */
-state: State | null, 
+chart: Array<number>, state: State | null, 
 /**
  * What it adds to every request.
  */
@@ -1036,9 +1076,9 @@ back: string, };
 
 export type Usage = { days: number, 
 /**
- * Those that cost the most for their use come first.
+ * When the charts begin.
  */
-skills: Array<SkillUsage>, chart: Array<number>, sessions: number, 
+since: number, skills: Array<SkillUsage>, chart: Array<number>, sessions: number, 
 /**
  * Logs that are damaged or in an unknown format. While there are any, no skill is called unused.
  */
@@ -1047,6 +1087,8 @@ unread: number,
  * In the catalog, and never loaded in these days.
  */
 unused: Array<string>, };
+
+export type UsageSort = "cost" | "loads";
 
 export type Version = { number: number, at: number, reason: Text, note: string | null, files: number, tree: string, };
 
@@ -1098,7 +1140,7 @@ export interface Methods {
   'undo': { request: Undo; answer: Outcome }
   'create': { request: Create; answer: Created }
   'copy': { request: SkillRef; answer: Created }
-  'remove': { request: Targets; answer: Outcome }
+  'remove': { request: Targets; answer: Removed }
   'label': { request: SetLabel; answer: Outcome }
   'draft.check': { request: Draft; answer: Checked }
   'draft.reconcile': { request: Reconcile; answer: Reconciled }
@@ -1114,7 +1156,7 @@ export interface Methods {
   'trash.list': { request: Nothing; answer: Trash }
   'trash.restore': { request: TrashRefs; answer: Outcome }
   'trash.erase': { request: TrashRefs; answer: Outcome }
-  'doctor': { request: InContext; answer: Diagnosis }
+  'doctor': { request: Diagnose; answer: Diagnosis }
   'doctor.fix': { request: Fix; answer: Repaired }
   'source.open': { request: OpenSource; answer: Opened }
   'source.list': { request: ListSource; answer: Preview }

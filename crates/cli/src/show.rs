@@ -1,7 +1,5 @@
 //! Tables, diffs and findings, for a person. None of it depends on colour.
 
-use std::io::IsTerminal;
-
 use anstyle::{AnsiColor, Style};
 use skillhelm_engine::{Finding, Hunk, Severity, agents::links::Effect, files::changes::FileDiff};
 use skillhelm_message::{Text, text};
@@ -9,24 +7,39 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::terminal::Terminal;
 
-/// The last column is cut to this on a terminal, and whole in a pipe.
-const LAST_COLUMN: usize = 72;
+/// However narrow the terminal, this much of a description is shown.
+const NARROWEST_PROSE: usize = 20;
 /// One very long name does not push every other row apart.
 const WIDEST_PADDING: usize = 44;
 
 pub fn table(terminal: &Terminal, heading: &[Text], rows: impl IntoIterator<Item = Vec<String>>) {
+    table_within(terminal, heading, rows, None);
+}
+
+/// For a last column of prose, which is cut at the terminal's edge. In a pipe it is whole.
+pub fn fitted_table(terminal: &Terminal, heading: &[Text], rows: impl IntoIterator<Item = Vec<String>>) {
+    let edge = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
+    table_within(terminal, heading, rows, edge);
+}
+
+fn table_within(
+    terminal: &Terminal,
+    heading: &[Text],
+    rows: impl IntoIterator<Item = Vec<String>>,
+    edge: Option<usize>,
+) {
     let heading: Vec<String> = heading.iter().map(|title| terminal.pick(title).to_owned()).collect();
     let rows: Vec<Vec<String>> = rows.into_iter().collect();
     let width = |column: usize| {
         rows.iter().chain([&heading]).map(|row| row[column].width().min(WIDEST_PADDING)).max().unwrap_or(0)
     };
     let widths: Vec<usize> = (0..heading.len() - 1).map(width).collect();
-    let room = if std::io::stdout().is_terminal() { LAST_COLUMN } else { usize::MAX };
     let format = |row: &Vec<String>| {
         let mut line = String::new();
         for (cell, width) in row.iter().zip(&widths) {
             line.extend([cell, &" ".repeat(width.saturating_sub(cell.width()) + 2)].map(String::as_str));
         }
+        let room = edge.map_or(usize::MAX, |edge| edge.saturating_sub(line.width() + 1).max(NARROWEST_PROSE));
         let mut used = 0;
         let last = row[widths.len()].chars().map(|c| if c.is_whitespace() { ' ' } else { c });
         line.extend(last.take_while(|c| {

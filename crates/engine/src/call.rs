@@ -63,6 +63,7 @@ has_outcome!(
     crate::agents::audience::AudienceChange,
     crate::doctor::Repaired,
     crate::files::create::Created,
+    crate::files::remove::Removed,
     crate::install::add::Installed,
     crate::install::update::Updated,
     crate::team::adopt::Adopted,

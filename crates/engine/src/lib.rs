@@ -48,6 +48,7 @@ pub struct Engine {
     stored: Mutex<Option<Arc<stored::Stored>>>,
     scans: scan::Scans,
     provided: Mutex<HashMap<String, Arc<scan::Scan>>>,
+    merged: Mutex<Option<library::Merged>>,
     search: Mutex<library::search::SearchIndex>,
     logs: usage::Logs,
     source_previews: install::Pending<install::preview::Previewed>,
@@ -71,6 +72,7 @@ impl Engine {
             stored: Mutex::default(),
             scans: scan::Scans::default(),
             provided: Mutex::default(),
+            merged: Mutex::default(),
             search: Mutex::default(),
             logs: usage::Logs::default(),
             source_previews: install::Pending::default(),
@@ -101,6 +103,7 @@ impl Engine {
     /// Drops every trace of skills from memory and from the caches.
     fn forget_caches(&self) -> std::io::Result<()> {
         self.forget_scans();
+        *self.merged.lock() = None;
         *self.search.lock() = Default::default();
         skillhelm_fs::erase(&self.cache_folder())
     }

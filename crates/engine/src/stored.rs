@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub(crate) struct Stored {
-    revision: i64,
+    pub revision: i64,
     pub policy: Policy,
     /// By the identity of the skill.
     pub labels: HashMap<String, Label>,

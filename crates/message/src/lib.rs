@@ -72,11 +72,17 @@ impl Text {
         Self { en: self.en.replacen("<>", &inner.en, 1), zh: self.zh.replacen("<>", &inner.zh, 1) }
     }
 
+    /// "1 skill", "2 skills".
+    pub fn count(count: usize, noun: &str, zh: &str) -> Self {
+        let plural = if count == 1 { "" } else { "s" };
+        text!("{count} {noun}{plural}", "{count} {zh}")
+    }
+
     /// A few skills by name, or many by number.
     pub fn skills<S: AsRef<str>>(names: &[S]) -> Self {
         match names.iter().take(4).map(AsRef::as_ref).collect::<Vec<_>>() {
             few if (1..=3).contains(&few.len()) => Self { en: few.join(", "), zh: few.join("、") },
-            _ => text!("{} skills", "{} 个技能", names.len()),
+            _ => Self::count(names.len(), "skill", "个技能"),
         }
     }
 }

@@ -16,6 +16,9 @@ const MAX_TERMS: usize = 64;
 const FILTER_TERMS: usize = 3;
 /// A task matches nearly every skill a little; this share of the best score is where the list ends.
 const WEAKEST_SHARE: f32 = 0.25;
+/// In characters.
+const SNIPPET_LENGTH: usize = 160;
+const SNIPPET_LEAD: usize = 36;
 /// With fewer documents for each, waking other threads takes longer than the work.
 const DOCUMENTS_PER_THREAD: usize = 2000;
 
@@ -182,9 +185,16 @@ impl Query {
             (count > 0).then(|| (std::cmp::Reverse(count), &lower[..first], line))
         });
         let (_, before, line) = scored.min_by_key(|(count, ..)| *count)?;
-        let column = before.chars().count();
-        let start = column.saturating_sub(30);
-        let excerpt: String = line.chars().skip(start).take(160).collect();
-        Some(format!("{}{}", if start > 0 { "…" } else { "" }, excerpt.trim()))
+        Some(excerpt(line, before.chars().count()))
     }
+}
+
+/// A line from shortly before `column`, starting at a word and without Markdown's list and heading marks.
+fn excerpt(line: &str, column: usize) -> String {
+    let start = column.saturating_sub(SNIPPET_LEAD);
+    let shown: String = line.chars().skip(start).take(SNIPPET_LENGTH).collect();
+    let partial_word = shown.chars().take(column - start).position(char::is_whitespace).filter(|_| start > 0);
+    let shown: String = shown.chars().skip(partial_word.unwrap_or(0)).collect();
+    let shown = shown.trim_start_matches(|c: char| c.is_whitespace() || "-*#>|".contains(c)).replace("**", "");
+    format!("{}{}", if start > 0 { "…" } else { "" }, shown.trim_end())
 }

@@ -48,10 +48,24 @@ impl Reader<'_> {
             if current != *after && current != *before {
                 let (_, owner, key) = address;
                 let subject = if key.is_empty() { owner } else { key };
-                return Err(superseded(id, &text!("the setting for {subject}", "{subject} 的设置")));
+                let error = superseded(id, &text!("the setting for {subject}", "{subject} 的设置"));
+                return Err(match self.last_to_change(address, id)? {
+                    Some(Operation { id, summary, .. }) => {
+                        error.hint(text!("First undo operation {id}: <>", "请先撤销操作 {id}：<>").with(&summary))
+                    }
+                    None => error,
+                });
             }
         }
         Ok(changes)
+    }
+
+    /// The newest operation after `id` that changed a fact and is still in force.
+    fn last_to_change(&self, (kind, owner, key): &Address, id: i64) -> Result<Option<Operation>> {
+        let query = "SELECT id FROM operation JOIN change ON operation = id
+            WHERE id > ? AND undone_by IS NULL AND undoes IS NULL AND change.kind = ? AND owner = ? AND change.key = ?
+            ORDER BY id DESC LIMIT 1";
+        self.value(query, (id, kind, owner, key))?.map(|id| self.operation(id)).transpose()
     }
 }
 

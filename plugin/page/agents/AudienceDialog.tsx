@@ -23,7 +23,11 @@ export function Effects({ query }: { query: UseQueryResult<AudienceChange> }): R
           ))}
           <div>
             {effects.map(({ tool, action, description, skills }) => (
-              <Line key={`${tool} ${action}`} title={tool} note={`${t(skills)}${t(': ', '：')}${t(description)}`} />
+              <Line
+                key={`${tool} ${action}`}
+                title={tool}
+                note={t(`For ${t(skills)}: ${t(description)}`, `对于 ${t(skills)}：${t(description)}`)}
+              />
             ))}
           </div>
           <p className="sh-note">

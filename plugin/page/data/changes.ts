@@ -11,6 +11,8 @@ export interface Notice {
   details: Text[]
   isError: boolean
   undo?: () => Promise<unknown>
+  /** Undoing it redoes. */
+  isOfUndo?: boolean
 }
 
 export const useNotice = create<{ notice: Notice | null }>(() => ({ notice: null }))
@@ -26,13 +28,17 @@ export function notifyFailure(error: unknown): void {
   notify(message, { isError: true, details: hint ? [hint] : [] })
 }
 
-export function announce({ summary, notes, operation }: Outcome, undoElsewhere?: () => Promise<void>): void {
+interface Undoing extends Pick<Notice, 'isOfUndo'> {
+  undoElsewhere?: () => Promise<void>
+}
+
+function announce({ summary, notes, operation }: Outcome, { undoElsewhere, isOfUndo }: Undoing): void {
   const undo = async (): Promise<void> => {
     await undoElsewhere?.()
     if (operation === null) notify({ en: `Undid: ${summary.en}`, zh: `已撤销：${summary.zh}` })
     else await change('undo', { id: operation })
   }
-  notify(summary, { details: notes, undo: operation === null && !undoElsewhere ? undefined : undo })
+  notify(summary, { details: notes, isOfUndo, undo: operation === null && !undoElsewhere ? undefined : undo })
 }
 
 export type Change = { [M in Method]: Answer<M> extends Outcome ? M : never }[Method]
@@ -40,7 +46,7 @@ export type Change = { [M in Method]: Answer<M> extends Outcome ? M : never }[Me
 /** Throws what the engine refuses, for a form that shows the error itself. */
 export async function commit<M extends Change>(method: M, request: Request<M>): Promise<Answer<M>> {
   const answer = await call(method, request)
-  announce(answer as Outcome)
+  announce(answer as Outcome, { isOfUndo: method === 'undo' })
   await reload(true)
   return answer
 }
@@ -71,7 +77,7 @@ export async function setStates(request: SetStates): Promise<void> {
     if (theirs.length > 0) await saveInModeManager(theirs)
     const undoTheirs = (): Promise<void> =>
       saveInModeManager(theirs.map((entry) => ({ ...entry, enabled: !entry.enabled })))
-    announce(switched, theirs.length > 0 ? undoTheirs : undefined)
+    announce(switched, { undoElsewhere: theirs.length > 0 ? undoTheirs : undefined })
   } catch (error) {
     notifyFailure(error)
   }

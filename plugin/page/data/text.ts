@@ -11,6 +11,7 @@ export interface Translate {
   language: Language
   number(value: number): string
   time(milliseconds: number): string
+  date(milliseconds: number): string
   /** "1 skill", "2 skills". */
   count(value: number, noun: string, zh: string): string
 }
@@ -21,10 +22,12 @@ export function translator(language: Language): Translate {
   const pick = (text: string | Text, zh = ''): string => (typeof text === 'string' ? { en: text, zh } : text)[language]
   const numbers = new Intl.NumberFormat(language)
   const times = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short' })
+  const dates = new Intl.DateTimeFormat(language, { dateStyle: 'medium' })
   return Object.assign(pick, {
     language,
     number: (value: number) => numbers.format(value),
     time: (milliseconds: number) => times.format(milliseconds),
+    date: (milliseconds: number) => dates.format(milliseconds),
     count: (value: number, noun: string, zh: string) =>
       `${numbers.format(value)} ${pick(value === 1 ? noun : `${noun}s`, zh)}`,
   })
@@ -35,6 +38,10 @@ const translators = { en: translator('en'), zh: translator('zh') }
 export function useText(): Translate {
   return translators[useContext(LanguageContext)]
 }
+
+/** For narrowing a list that is already on screen. */
+export const mentions = (typed: string, ...texts: string[]): boolean =>
+  texts.join(' ').toLowerCase().includes(typed.trim().toLowerCase())
 
 /** 950, 14.2k, 480k. A count that is not in yet is an ellipsis. */
 export function tokens(count: number | null): string {

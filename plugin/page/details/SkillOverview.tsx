@@ -91,8 +91,8 @@ function StateLine({
 
 function Facts({ details, skill }: OverviewProps): ReactNode {
   const t = useText()
-  const { data: usage } = useRead('usage', { context: skill.context }, { once: true })
-  const used = usage?.skills.find(({ name }) => name === details.name)
+  const { data: usage } = useRead('usage', { name: details.name, context: skill.context }, { once: true })
+  const used = usage?.skills[0]
   const { installedFrom: from } = details
   const facts: [string, ReactNode][] = [
     [t('When to use', '使用时机'), details.whenToUse],

@@ -1,15 +1,15 @@
-import { type ReactNode, useMemo, useState } from 'react'
-import type { Checked, FileText, SkillRef } from '../../api.generated'
+import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react'
+import type { Checked, SkillRef } from '../../api.generated'
 import { failureOf, Refusal } from '../../protocol'
 import { call, useRead } from '../data/api'
 import { commit, notifyFailure } from '../data/changes'
 import { useText } from '../data/text'
 import { useSettled } from '../data/useSettled'
 import { Button, Segments } from '../ui/controls'
-import { Ask, closeDialog, showDialog } from '../ui/Dialog'
-import { Hunks } from '../ui/Diff'
+import { Ask, showDialog } from '../ui/Dialog'
 import { Banner, Empty, Loaded } from '../ui/feedback'
 import { Markdown } from '../ui/Markdown'
+import { ChangedElsewhere } from './ChangedElsewhere'
 import { Code } from './Code'
 import type { Mark } from './CodeEditor'
 import { type Draft, setDraft, useDrafts } from './drafts'
@@ -91,6 +91,11 @@ function Editor({ skill, file, readOnly, saved }: FileEditorProps & { saved: Dra
       )
     })
   }
+  function saveOnShortcut(event: KeyboardEvent): void {
+    if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return
+    event.preventDefault()
+    if (stored) save().catch(notifyFailure)
+  }
   const discard = (): void =>
     showDialog(
       <Ask
@@ -107,7 +112,7 @@ function Editor({ skill, file, readOnly, saved }: FileEditorProps & { saved: Dra
     ['preview', t('Preview', '预览')],
   ]
   return (
-    <div className="sh-fill">
+    <fieldset className="sh-fill" aria-label={t('Editor', '编辑器')} onKeyDown={saveOnShortcut}>
       {isSkillFile && !readOnly && (
         <Segments
           label={t('Edit as', '编辑方式')}
@@ -164,48 +169,11 @@ function Editor({ skill, file, readOnly, saved }: FileEditorProps & { saved: Dra
           </Button>
         </footer>
       )}
-    </div>
+    </fieldset>
   )
 }
 
 function marksOf(checked?: Checked): (Checked['warnings'][number] & Pick<Mark, 'severity'>)[] {
   if (checked?.problem) return [{ ...checked.problem, severity: 'error' }]
   return checked?.warnings.map((warning) => ({ ...warning, severity: 'warning' })) ?? []
-}
-
-interface ChangedProps {
-  base: string
-  mine: string
-  now: FileText
-  write(text: string, base: string | null): Promise<void>
-  discard(): void
-}
-
-function ChangedElsewhere({ base, mine, now, write, discard }: ChangedProps): ReactNode {
-  const t = useText()
-  const query = useRead('draft.reconcile', { base, mine, theirs: now.text ?? '' }, { once: true })
-  const merged = query.data?.merged
-  const overwrite = t('Overwrite with mine', '用我的覆盖')
-  return (
-    <Ask
-      title={t('This file changed while you were editing', '编辑期间此文件被修改了')}
-      action={merged ? t('Keep both', '合并双方的修改') : overwrite}
-      disabled={!query.data}
-      onConfirm={() => write(merged ?? mine, now.hash)}
-    >
-      <p className="sh-note">
-        {t(
-          'From the file as it is now (−) to your draft (+). The file is kept as a version whatever you choose.',
-          '从文件当前内容（−）到你的草稿（+）。无论如何选择，当前文件都会保留为一个版本。',
-        )}
-      </p>
-      <Loaded query={query}>{({ hunks }) => <Hunks hunks={hunks} />}</Loaded>
-      <div className="sh-actions">
-        {merged && <Button onClick={() => write(mine, now.hash).then(closeDialog, notifyFailure)}>{overwrite}</Button>}
-        <Button onClick={() => Promise.resolve(discard()).then(closeDialog)}>
-          {t('Discard mine', '放弃我的修改')}
-        </Button>
-      </div>
-    </Ask>
-  )
 }

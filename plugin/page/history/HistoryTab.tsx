@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { useRead } from '../data/api'
 import { change } from '../data/changes'
 import { useText } from '../data/text'
-import { Button, Line, Tag } from '../ui/controls'
+import { ActionButton, Line, Tag } from '../ui/controls'
 import { Empty, Loaded } from '../ui/feedback'
 import { ItemList } from '../ui/VirtualList'
 
@@ -31,9 +31,9 @@ export function HistoryTab(): ReactNode {
               <Line title={t(summary)} note={`#${id} · ${t.time(at)} · ${t(actorName)}`}>
                 {undoneBy !== null && <Tag>{t('Undone', '已撤销')}</Tag>}
                 {undoneBy === null && !erased && (
-                  <Button onClick={() => change('undo', { id })}>
+                  <ActionButton key={id} action={() => change('undo', { id })}>
                     {undoes === null ? t('Undo', '撤销') : t('Redo', '重做')}
-                  </Button>
+                  </ActionButton>
                 )}
               </Line>
             )}

@@ -6,15 +6,16 @@ import { useText } from '../data/text'
 import { Ask } from '../ui/Dialog'
 import { Banner, Loaded } from '../ui/feedback'
 
-const SHOWN = 12
+const SHOWN = 8
 
 export function RemoveDialog({ skills, onDone }: { skills: Targets; onDone(): void }): ReactNode {
   const t = useText()
   const query = useRead('remove', skills, { once: true, dryRun: true })
   const action = t('Move to trash', '移入回收站')
+  const count = t.count(query.data?.removed.length ?? 0, 'skill', '个技能')
   return (
     <Ask
-      title={action}
+      title={query.data ? t(`Move ${count} to the trash?`, `将 ${count}移入回收站？`) : action}
       action={action}
       disabled={!query.data?.changed}
       onConfirm={() => commit('remove', skills).then(onDone)}
@@ -29,7 +30,8 @@ export function RemoveDialog({ skills, onDone }: { skills: Targets; onDone(): vo
             ))}
             <pre className="sh-code">
               {files.slice(0, SHOWN).map(({ path }) => `${path}\n`)}
-              {files.length > SHOWN && t(`and ${files.length - SHOWN} more`, `另有 ${files.length - SHOWN} 项`)}
+              {files.length > SHOWN &&
+                t(`and ${t.number(files.length - SHOWN)} more`, `另有 ${t.number(files.length - SHOWN)} 项`)}
             </pre>
             <p className="sh-note">
               {t(

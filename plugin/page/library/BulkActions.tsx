@@ -87,7 +87,7 @@ export function BulkActions({ scope, context, filter, allModes, shown, selected,
   )
   return (
     <div className="sh-grow sh-inline">
-      <Menu trigger={trigger} choices={choices} />
+      <Menu trigger={trigger} choices={choices} align="start" />
       {!matching && (
         <Button kind="link" onClick={onClear}>
           {t('Clear', '取消选择')}

@@ -32,6 +32,8 @@ function Badges({ row, sources }: Pick<SkillRowProps, 'row' | 'sources'>): React
       {origin?.status === 'gone' && <Tag tone="warn">{t('Gone from its source', '来源中已不存在')}</Tag>}
       {row.snippet !== null && <Tag tone="blue">{t('Text match', '正文匹配')}</Tag>}
       {source && <Tag>{origin ? `${kinds[origin.kind]} · ${t(source.name)}` : t(source.name)}</Tag>}
+      {row.linked && <Tag>{t('Link', '链接')}</Tag>}
+      {row.readOnly && <Tag>{t('Read-only', '只读')}</Tag>}
       {origin?.pinned && <Tag>{t('Pinned', '已固定')}</Tag>}
       {[row, ...row.modes].some((cell) => cell?.pinned) && (
         <Tag>{t('Pinned by Mode Manager', '已由模式管理器固定')}</Tag>

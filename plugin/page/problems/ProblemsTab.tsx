@@ -90,12 +90,14 @@ function Missing({ skills }: { skills: MissingSkill[] }): ReactNode {
 export function ProblemsTab(): ReactNode {
   const t = useText()
   const context = usePageContext()
-  const diagnosis = useRead('doctor', { context })
+  const diagnosis = useRead('doctor', { context, skipWarnings: true })
+  const withWarnings = useRead('doctor', { context }, { enabled: diagnosis.isSuccess })
+  const warnings = withWarnings.data?.warnings
   const missing = useRead('missing.list', { context }).data ?? []
   const [chosen, setKind] = useState<'problems' | 'warnings' | 'missing'>()
   return (
     <Loaded query={diagnosis}>
-      {({ problems, warnings }) => {
+      {({ problems }) => {
         const kind = chosen ?? (problems.length === 0 && missing.length > 0 ? 'missing' : 'problems')
         const fixable = problems.filter((problem) => problem.fixable).map(({ path }) => path)
         return (
@@ -106,9 +108,9 @@ export function ProblemsTab(): ReactNode {
                 value={kind}
                 onChange={setKind}
                 options={[
-                  ['problems', `${t('Not loaded', '未加载')} ${problems.length}`],
-                  ['warnings', `${t('Warnings', '警告')} ${warnings.length}`],
-                  ['missing', `${t('Missing', '已缺失')} ${missing.length}`],
+                  ['problems', `${t('Not loaded', '未加载')} ${t.number(problems.length)}`],
+                  ['warnings', `${t('Warnings', '警告')} ${warnings ? t.number(warnings.length) : '…'}`],
+                  ['missing', `${t('Missing', '已缺失')} ${t.number(missing.length)}`],
                 ]}
               />
               <span className="sh-grow" />
@@ -124,7 +126,11 @@ export function ProblemsTab(): ReactNode {
             {kind === 'problems' && (
               <Reports reports={problems} empty={t('DSH loads every skill', 'DSH 已加载所有技能')} />
             )}
-            {kind === 'warnings' && <Reports reports={warnings} empty={t('No warnings', '没有警告')} />}
+            {kind === 'warnings' && (
+              <Loaded query={withWarnings}>
+                {(all) => <Reports reports={all.warnings} empty={t('No warnings', '没有警告')} />}
+              </Loaded>
+            )}
             {kind === 'missing' && <Missing skills={missing} />}
           </>
         )

@@ -47,7 +47,7 @@ export function ScopePanel({ scope, context, onSaving }: ScopePanelProps): React
     ['all', t('All available', '全部可用')],
     ['only', t('Only these', '仅限所选')],
   ]
-  const { available, onDemand } = listing.cost
+  const [total, available, onDemand] = [listing.total, listing.cost.available, listing.cost.onDemand].map(t.number)
   return (
     <div className="sh-fill">
       <Segments
@@ -70,9 +70,9 @@ export function ScopePanel({ scope, context, onSaving }: ScopePanelProps): React
         )}
       </div>
       <p className="sh-faint">
-        {t(`${available} of ${listing.total} available`, `${listing.total} 个中有 ${available} 个可用`)}
-        {onDemand > 0 && t(`, ${onDemand} on demand`, `，${onDemand} 个按需`)} · {tokens(listing.cost.tokens)}{' '}
-        {t('tokens a request', 'token / 每次请求')}
+        {t(`${available} of ${total} available`, `${total} 个中有 ${available} 个可用`)}
+        {listing.cost.onDemand > 0 && t(`, ${onDemand} on demand`, `，${onDemand} 个按需`)} ·{' '}
+        {tokens(listing.cost.tokens)} {t('tokens a request', 'token / 每次请求')}
       </p>
       {listing.length === 0 && <Empty title={t('No skills match', '没有匹配的技能')} />}
       <VirtualList label={t('Skills', '技能')} count={listing.length} rowHeight={48} identity={text} onRange={show}>
@@ -124,7 +124,7 @@ function ScopeRow({ row, isGlobal, onWish, onChoose }: ScopeRowProps): ReactNode
           {row.name} <span className="sh-note">{row.displayName}</span>
         </div>
         <div className="sh-faint sh-clip" title={t(row.reason)}>
-          {t(row.reason)}
+          {row.reasonCode === 'frontmatter' && row.state === 'on' ? (row.intro ?? row.description) : t(row.reason)}
         </div>
       </div>
       {row.locked ? (

@@ -41,7 +41,7 @@ function Offer({
 
 function BudgetOffer({ budget }: { budget: number }): ReactNode {
   const t = useText()
-  const { data } = useRead('budget.preview', { tokens: budget, context: usePageContext() }, { once: true })
+  const { data } = useRead('budget.preview', { tokens: budget, context: usePageContext() })
   const [now, then] = [tokens(data?.without.tokens ?? null), tokens(data?.with.tokens ?? null)]
   return (
     <Offer id="budget" action={t('Set a budget…', '设置预算…')} onAccept={() => showDialog(<BudgetDialog />)}>

@@ -177,7 +177,7 @@ export function UpdatesDialog({ paths }: { paths?: string[] }): ReactNode {
             <span className="sh-faint sh-grow">
               {t('Your edits are merged in, and a version is kept first.', '你的修改会被合并，并会先保存一个版本。')}
             </span>
-            <Button kind="primary" disabled={count === 0 || job.isRunning} onClick={() => apply(updates)}>
+            <Button kind="primary" disabled={count === 0} busy={job.isRunning} onClick={() => apply(updates)}>
               {t(`Update ${count}`, `更新 ${count} 个`)}
             </Button>
           </footer>

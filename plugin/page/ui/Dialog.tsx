@@ -79,7 +79,7 @@ export function Ask({ title, action, danger, disabled, onConfirm, children }: As
         <Fault error={error} />
         <footer className="sh-footer">
           <Button onClick={closeDialog}>{t('Cancel', '取消')}</Button>
-          <Button type="submit" kind={danger ? 'danger' : 'primary'} disabled={disabled || isBusy}>
+          <Button type="submit" kind={danger ? 'danger' : 'primary'} disabled={disabled} busy={isBusy}>
             {action}
           </Button>
         </footer>

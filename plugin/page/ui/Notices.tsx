@@ -3,7 +3,7 @@ import { Portal } from 'radix-ui'
 import { type ReactNode, useEffect, useState } from 'react'
 import { notifyFailure, useNotice } from '../data/changes'
 import { useText } from '../data/text'
-import { Button } from './controls'
+import { ActionButton, Button } from './controls'
 
 const HOLD_MS = 8000
 const SHOWN_DETAILS = 4
@@ -44,9 +44,9 @@ export function Notices(): ReactNode {
             )}
           </div>
           {notice.undo && (
-            <Button kind="link" onClick={() => notice.undo?.().catch(notifyFailure)}>
-              {t('Undo', '撤销')}
-            </Button>
+            <ActionButton kind="link" action={async () => notice.undo?.().catch(notifyFailure)}>
+              {notice.isOfUndo ? t('Redo', '重做') : t('Undo', '撤销')}
+            </ActionButton>
           )}
           <Button icon={X} label={t('Dismiss', '关闭提示')} onClick={dismiss} />
         </div>

@@ -1,31 +1,46 @@
 // Small controls, drawn like DSH's own.
 
-import { type LucideIcon, Search } from 'lucide-react'
+import { LoaderCircle, type LucideIcon, Search } from 'lucide-react'
 import { ToggleGroup } from 'radix-ui'
-import { type ButtonHTMLAttributes, forwardRef, type InputHTMLAttributes, type ReactNode, useId } from 'react'
+import { type ButtonHTMLAttributes, forwardRef, type InputHTMLAttributes, type ReactNode, useId, useState } from 'react'
 
 interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
   kind?: 'primary' | 'outline' | 'quiet' | 'danger' | 'link'
   icon?: LucideIcon
   /** Names a button that is only an icon. */
   label?: string
+  /** Its work is under way. It keeps the focus, which a disabled button would lose. */
+  busy?: boolean
 }
 
 export const Button = forwardRef<HTMLButtonElement, ButtonProps>(
-  ({ kind = 'outline', icon: Icon, label, children, className = '', ...rest }, ref) => (
+  ({ kind = 'outline', icon: Icon, label, busy, children, className = '', ...rest }, ref) => (
     <button
       ref={ref}
       type="button"
       className={`sh-button sh-${label ? 'icon' : kind} ${className}`}
       aria-label={label}
       title={label}
+      aria-busy={busy}
       {...rest}
+      {...(busy && { onClick: (event) => event.preventDefault() })}
     >
+      {busy && <LoaderCircle size={15} className="sh-busy" aria-hidden />}
       {Icon && <Icon size={15} strokeWidth={1.7} aria-hidden />}
       {children}
     </button>
   ),
 )
+
+/** A button that is busy until what its click returns has settled. */
+export function ActionButton({ action, ...rest }: ButtonProps & { action(): Promise<unknown> }): ReactNode {
+  const [busy, setBusy] = useState(false)
+  function act(): void {
+    setBusy(true)
+    action().finally(() => setBusy(false))
+  }
+  return <Button {...rest} busy={busy} onClick={act} />
+}
 
 interface SwitchProps {
   checked: boolean

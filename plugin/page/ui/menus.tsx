@@ -13,13 +13,19 @@ export interface Choice {
   onSelect(): void
 }
 
-/** `choices` is a function, so that a row's closed menu costs nothing. */
-export function Menu({ trigger, choices }: { trigger: ReactElement; choices(): (Choice | false)[] }): ReactNode {
+interface MenuProps {
+  trigger: ReactElement
+  /** A function, so that a row's closed menu costs nothing. */
+  choices(): (Choice | false)[]
+  align?: 'start' | 'end'
+}
+
+export function Menu({ trigger, choices, align = 'end' }: MenuProps): ReactNode {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content className="sh sh-menu" align="end" sideOffset={4} collisionPadding={8}>
+        <DropdownMenu.Content className="sh sh-menu" align={align} sideOffset={4} collisionPadding={8}>
           <Choices choices={choices} />
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
@@ -27,7 +33,7 @@ export function Menu({ trigger, choices }: { trigger: ReactElement; choices(): (
   )
 }
 
-function Choices({ choices }: { choices(): (Choice | false)[] }): ReactNode {
+function Choices({ choices }: Pick<MenuProps, 'choices'>): ReactNode {
   return choices().map((choice) => {
     if (!choice) return null
     const { label, note, checked, disabled, apart, onSelect } = choice

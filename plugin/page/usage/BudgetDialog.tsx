@@ -60,8 +60,8 @@ export function BudgetDialog(): ReactNode {
       {saving && tokens !== null && (
         <Banner tone={saving.with.overBudget ? 'warn' : 'info'}>
           {t(
-            `${before} → ${after} tokens a request: ${saving.with.inCatalog} in the catalog, ${saving.with.onDemand} on demand.`,
-            `每次请求 ${before} → ${after} 个 token：${saving.with.inCatalog} 个留在目录中，${saving.with.onDemand} 个按需。`,
+            `${before} → ${after} tokens a request: ${t.number(saving.with.inCatalog)} in the catalog, ${t.number(saving.with.onDemand)} on demand.`,
+            `每次请求 ${before} → ${after} 个 token：${t.number(saving.with.inCatalog)} 个留在目录中，${t.number(saving.with.onDemand)} 个按需。`,
           )}
           {saving.with.overBudget &&
             t(' The skills that you set yourself exceed it.', '仅你手动设定的技能就已超出预算。')}

@@ -1,10 +1,10 @@
 import './usage.css'
 import { type ReactNode, useEffect, useState } from 'react'
-import type { Overview, SkillUsage, Usage } from '../../api.generated'
+import type { Overview, SkillUsage, Usage, UsageSort } from '../../api.generated'
 import { queries, useRead } from '../data/api'
 import { setStates } from '../data/changes'
 import { useText } from '../data/text'
-import { usePageContext } from '../data/view'
+import { openSkill, usePageContext } from '../data/view'
 import { stateName } from '../scopes/states'
 import { Button, Segments, Tag } from '../ui/controls'
 import { showDialog } from '../ui/Dialog'
@@ -34,13 +34,14 @@ function Chart({ counts, large }: { counts: number[]; large?: boolean }): ReactN
 
 function UsageRow({ usage, overview }: { usage: SkillUsage; overview?: Overview }): ReactNode {
   const t = useText()
+  const { id } = usage
   const modes = Object.entries(usage.byMode).map(
-    ([id, count]) =>
-      `${t(overview?.modes.find((mode) => mode.id === id)?.name ?? { en: id || 'Headless', zh: id || '无界面' })} ${count}`,
+    ([mode, count]) =>
+      `${t(overview?.modes.find((known) => known.id === mode)?.name ?? { en: mode || 'Headless', zh: mode || '无界面' })} ${count}`,
   )
   return (
     <div className="sh-row">
-      <div className="sh-row-main">
+      <button type="button" className="sh-row-main" disabled={!id} onClick={() => id && openSkill(id)}>
         <span className="sh-inline">
           <strong className="sh-clip">{usage.name}</strong>
           {usage.state !== 'on' && <Tag>{usage.state ? stateName(t, usage.state) : t('Not installed', '未安装')}</Tag>}
@@ -48,7 +49,7 @@ function UsageRow({ usage, overview }: { usage: SkillUsage; overview?: Overview 
         <span className="sh-note sh-clip">
           {usage.last ? [t.time(usage.last), ...modes].join(' · ') : t('No load found', '未发现加载记录')}
         </span>
-      </div>
+      </button>
       {usage.chart.length > 0 && <Chart counts={usage.chart} />}
       <span className="sh-figure">{usage.model}</span>
       <span className="sh-figure">{usage.user}</span>
@@ -57,12 +58,18 @@ function UsageRow({ usage, overview }: { usage: SkillUsage; overview?: Overview 
   )
 }
 
-function Report({ usage, mode, overview }: { usage: Usage; mode?: string; overview?: Overview }): ReactNode {
+interface ReportProps {
+  usage: Usage
+  mode?: string
+  overview?: Overview
+  sort: UsageSort
+  onSort(sort: UsageSort): void
+}
+
+function Report({ usage, mode, overview, sort, onSort }: ReportProps): ReactNode {
   const t = useText()
   const context = usePageContext()
-  const [order, setOrder] = useState<'used' | 'waste'>('used')
   const { unused, unread, sessions } = usage
-  const loads = (skill: SkillUsage): number => skill.model + skill.user
   const setUnused = (to: 'off' | 'on-demand') => (): unknown =>
     setStates({ names: unused, to, scope: mode ? { mode } : 'global', context })
   const actions = (
@@ -94,22 +101,35 @@ function Report({ usage, mode, overview }: { usage: Usage; mode?: string; overvi
       {unused.length > 0 && (
         <Banner actions={actions}>
           {t(
-            `${t.count(unused.length, 'skill', '')} in the catalog: never loaded in ${t.count(sessions, 'conversation', '')}.`,
-            `目录中有 ${unused.length} 个技能在 ${sessions} 个对话里从未被加载。`,
+            `In ${t.count(sessions, 'conversation', '')}, the catalog had ${t.count(unused.length, 'skill', '')} that nobody loaded.`,
+            `在 ${t.number(sessions)} 个对话中，目录里有 ${t.number(unused.length)} 个技能从未被加载。`,
           )}
         </Banner>
       )}
-      <Chart counts={usage.chart} large />
+      <div>
+        <Chart counts={usage.chart} large />
+        <div className="sh-axis sh-faint">
+          <span>{t.date(usage.since)}</span>
+          <span>
+            {t.count(
+              usage.chart.reduce((sum, count) => sum + count),
+              'load',
+              '次加载',
+            )}
+          </span>
+          <span>{t('Today', '今天')}</span>
+        </div>
+      </div>
       <div className="sh-heading">
         <div className="sh-grow">
-          <Select<typeof order>
+          <Select<UsageSort>
             quiet
             label={t('Sort', '排序')}
-            value={order}
-            onChange={setOrder}
+            value={sort}
+            onChange={onSort}
             options={[
-              { value: 'used', label: t('Most used', '最常用') },
-              { value: 'waste', label: t('Most tokens for their use', '相对开销最高') },
+              { value: 'loads', label: t('Most used', '最常用') },
+              { value: 'cost', label: t('Most tokens for their use', '相对开销最高') },
             ]}
           />
         </div>
@@ -117,12 +137,7 @@ function Report({ usage, mode, overview }: { usage: Usage; mode?: string; overvi
         <span className="sh-figure">{t('/name', '/名称')}</span>
         <span className="sh-figure">{t('Tokens', 'Token')}</span>
       </div>
-      <ItemList
-        label={t('Usage', '使用情况')}
-        items={order === 'used' ? usage.skills.toSorted((a, b) => loads(b) - loads(a)) : usage.skills}
-        rowHeight={62}
-        identity={order}
-      >
+      <ItemList label={t('Usage', '使用情况')} items={usage.skills} rowHeight={62} identity={sort}>
         {(skill) => <UsageRow usage={skill} overview={overview} />}
       </ItemList>
     </>
@@ -133,7 +148,8 @@ export function UsageTab({ overview }: { overview?: Overview }): ReactNode {
   const t = useText()
   const [days, setDays] = useState('30')
   const [mode, setMode] = useState<string>()
-  const query = useRead('usage', { days: Number(days), context: { ...usePageContext(), mode } }, { smooth: true })
+  const [sort, onSort] = useState<UsageSort>('loads')
+  const query = useRead('usage', { days: Number(days), sort, context: { ...usePageContext(), mode } }, { smooth: true })
   // Conversations change nothing that is pushed, so an answer is not kept for the next visit.
   useEffect(() => () => queries.removeQueries({ queryKey: ['usage'] }), [])
   const modes =
@@ -159,7 +175,7 @@ export function UsageTab({ overview }: { overview?: Overview }): ReactNode {
           {overview?.budget ? t(`Budget: ${overview.budget}…`, `预算：${overview.budget}…`) : t('Budget…', '预算…')}
         </Button>
       </div>
-      <Loaded query={query}>{(usage) => <Report {...{ usage, mode, overview }} />}</Loaded>
+      <Loaded query={query}>{(usage) => <Report {...{ usage, mode, overview, sort, onSort }} />}</Loaded>
     </>
   )
 }

@@ -57,9 +57,10 @@ fn list(terminal: &Terminal, offers: &[&Offer]) {
             offer
                 .already_in_dsh
                 .then(|| text!("already a DSH skill", "已是 DSH 技能"))
+                .or(offer.installed.then(|| text!("installed", "已安装")))
                 .or(offer.clash.as_ref().map(|_| text!("name taken", "名称已占用"))),
             offer.repaired.as_ref().map(|_| text!("repaired", "已修复")),
-            (scripts > 0).then(|| text!("{scripts} scripts", "{scripts} 个脚本")),
+            (scripts > 0).then(|| Text::count(scripts, "script", "个脚本")),
         ];
         remarks.iter().flatten().map(|remark| format!("[{}] ", terminal.pick(remark))).collect::<String>()
     };
@@ -71,7 +72,7 @@ fn list(terminal: &Terminal, offers: &[&Offer]) {
             remarks(offer) + &offer.description,
         ]
     };
-    show::table(
+    show::fitted_table(
         terminal,
         &[text!("NAME", "名称"), text!("FILES", "文件数"), text!("SIZE", "大小"), text!("DESCRIPTION", "描述")],
         offers.iter().map(cells),
@@ -143,26 +144,7 @@ impl Add {
                 .hint(text!("--list shows what it has.", "可用 --list 查看其中的技能。")));
         }
         if self.all {
-            let (mut names, mut left_out) = (std::collections::HashSet::new(), Vec::new());
-            let mut offers: Vec<&Offer> =
-                preview.skills.iter().filter(|offer| !offer.duplicate && !offer.already_in_dsh).collect();
-            offers.retain(|Offer { name, path, obstacle, clash, .. }| {
-                let cause = match (obstacle, clash) {
-                    (Some(obstacle), _) => obstacle.clone(),
-                    (_, Some(holder)) if !self.replace => text!(
-                        "{holder} has that name; use --replace, or --skill with --as.",
-                        "{holder} 已使用该名称；请用 --replace，或配合 --skill 使用 --as。"
-                    ),
-                    _ if !names.insert(name) => text!(
-                        "Another skill in the source has that name; use --skill {path} --as NAME.",
-                        "来源中另有同名技能；请使用 --skill {path} --as 新名称。"
-                    ),
-                    _ => return true,
-                };
-                left_out.push(text!("{name} was left out. <>", "已跳过 {name}。<>").with(&cause));
-                false
-            });
-            return Ok((offers, left_out));
+            return Ok(self.all_of(preview));
         }
         let offers: Vec<&Offer> = preview.skills.iter().filter(|offer| offer.selected).collect();
         if offers.is_empty() {
@@ -179,6 +161,36 @@ impl Add {
             )));
         }
         Ok((offers, Vec::new()))
+    }
+
+    fn all_of<'a>(&self, preview: &'a Preview) -> (Vec<&'a Offer>, Vec<Text>) {
+        let (mut offers, mut left_out, mut installed) = (Vec::new(), Vec::new(), Vec::new());
+        for offer in preview.skills.iter().filter(|offer| !offer.duplicate && !offer.already_in_dsh) {
+            let Offer { name, path, obstacle, clash, .. } = offer;
+            let mut leave_out =
+                |cause| left_out.push(text!("{name} was left out. <>", "已跳过 {name}。<>").with(&cause));
+            match (obstacle, clash) {
+                (Some(obstacle), _) => leave_out(obstacle.clone()),
+                _ if offer.installed && !self.replace => installed.push(name),
+                _ if offer.namesake => leave_out(text!(
+                    "Another skill in the source has that name; use --skill {path} --as NAME.",
+                    "来源中另有同名技能；请使用 --skill {path} --as 新名称。"
+                )),
+                (_, Some(holder)) if !self.replace => leave_out(text!(
+                    "{holder} has that name; use --replace, or --skill with --as.",
+                    "{holder} 已使用该名称；请用 --replace，或配合 --skill 使用 --as。"
+                )),
+                _ => offers.push(offer),
+            }
+        }
+        if !installed.is_empty() {
+            let note = text!(
+                "Left out as already installed from here: <>. `skillhelm update` keeps your edits; --replace starts afresh.",
+                "已从此来源安装过，故跳过：<>。`skillhelm update` 会保留你的修改；--replace 则重新安装。"
+            );
+            left_out.push(note.with(&Text::skills(&installed)));
+        }
+        (offers, left_out)
     }
 }
 

@@ -1,10 +1,7 @@
 use clap::Args;
 use serde::Serialize;
-use skillhelm_engine::{
-    doctor::{self, Diagnosis, Fix, Repaired, Report},
-    policy::missing::InContext,
-};
-use skillhelm_message::{Result, text};
+use skillhelm_engine::doctor::{self, Diagnose, Diagnosis, Fix, Repaired, Report};
+use skillhelm_message::{Result, Text, text};
 
 use crate::{arguments::here, show, terminal::Terminal};
 
@@ -52,7 +49,7 @@ fn list(terminal: &Terminal, reports: &[Report]) {
 
 impl Doctor {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
-        let diagnose = || doctor::diagnose(&terminal.call(), InContext { context: here() });
+        let diagnose = || doctor::diagnose(&terminal.call(), Diagnose { context: here(), skip_warnings: false });
         if !self.fix {
             let diagnosis = diagnose()?;
             terminal.fail_if(!diagnosis.problems.is_empty());
@@ -61,10 +58,13 @@ impl Doctor {
                 list(terminal, if self.warnings { warnings } else { &[] });
                 let (problems, fixable, warnings) =
                     (problems.len(), problems.iter().filter(|problem| problem.fixable).count(), warnings.len());
-                terminal.remark(&text!(
-                    "{problems} not loaded, of which --fix repairs {fixable}. {warnings} warnings (--warnings).",
-                    "{problems} 项未加载，其中 {fixable} 项可用 --fix 修复。另有 {warnings} 条警告（--warnings）。"
-                ));
+                terminal.remark(
+                    &text!(
+                        "{problems} not loaded, of which --fix repairs {fixable}. <> (--warnings).",
+                        "{problems} 项未加载，其中 {fixable} 项可用 --fix 修复。另有 <>（--warnings）。"
+                    )
+                    .with(&Text::count(warnings, "warning", "条警告")),
+                );
             });
         }
         let paths = (!self.path.is_empty())

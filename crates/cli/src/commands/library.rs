@@ -71,7 +71,7 @@ fn rows(terminal: &Terminal, rows: &[Row]) {
             about,
         ]
     };
-    show::table(terminal, &heading, rows.iter().map(cells));
+    show::fitted_table(terminal, &heading, rows.iter().map(cells));
 }
 
 impl List {
@@ -114,7 +114,7 @@ impl Search {
         )?;
         terminal.answer(&found, |found| {
             rows(terminal, &found.results);
-            terminal.remark(&text!("{} match.", "共 {} 个匹配。", found.total));
+            terminal.remark(&text!("Found <>.", "找到 <>。").with(&Text::count(found.total, "skill", "个技能")));
         })
     }
 }

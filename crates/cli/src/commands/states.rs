@@ -116,7 +116,10 @@ impl Why {
                     terminal.pick(&answer.cell.reason)
                 ));
                 for (title, lines) in [
-                    (text!("Narrowest first:", "由窄到宽："), &answer.considered),
+                    (
+                        text!("Narrowest first:", "由窄到宽："),
+                        if answer.considered.len() > 1 { &answer.considered[..] } else { &[] },
+                    ),
                     (text!("In other scopes:", "其他范围："), &answer.elsewhere),
                 ] {
                     if !lines.is_empty() {

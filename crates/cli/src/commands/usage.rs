@@ -1,9 +1,9 @@
 use clap::Args;
 use skillhelm_engine::{
     policy::set::{self, Set, Wish},
-    usage::report::{self, CountUsage},
+    usage::report::{self, CountUsage, UsageSort},
 };
-use skillhelm_message::{Result, text};
+use skillhelm_message::{Result, Text, text};
 
 use super::library::named;
 use crate::{arguments::Scopes, show, terminal::Terminal};
@@ -13,6 +13,9 @@ pub struct Usage {
     /// How far back to count | 统计最近多少天
     #[arg(long, value_name = "N", default_value_t = 30)]
     days: u32,
+    /// First those that cost the most for their use, or the most loaded | 先列出相对开销最高的，或加载最多的
+    #[arg(long, default_value = "cost", value_parser = named::<UsageSort>(&["cost", "loads"]))]
+    sort: UsageSort,
     /// Give this state to the skills that were never loaded | 将从未加载过的技能设为该状态
     #[arg(long, value_name = "STATE", value_parser = named::<Wish>(&["off", "on-demand"]))]
     set_unused: Option<Wish>,
@@ -22,8 +25,10 @@ pub struct Usage {
 
 impl Usage {
     pub fn run(self, terminal: &Terminal) -> Result<()> {
-        let usage =
-            report::usage(&terminal.call(), CountUsage { days: Some(self.days), context: self.scopes.context() })?;
+        let usage = report::usage(
+            &terminal.call(),
+            CountUsage { days: Some(self.days), context: self.scopes.context(), sort: self.sort, name: None },
+        )?;
         let (sessions, unread, unused) = (usage.sessions, usage.unread, usage.unused.len());
         if unread > 0 {
             terminal.remark(&text!(
@@ -55,10 +60,11 @@ impl Usage {
                 ]
             };
             show::table(terminal, &heading, usage.skills.iter().map(cells));
-            terminal.remark(&text!(
-                "{sessions} conversations; {unused} skills in the catalog were never loaded.",
-                "共 {sessions} 个对话；目录中有 {unused} 个技能从未被加载。"
-            ));
+            terminal.remark(
+                &text!("In <>, the catalog had <> that nobody loaded.", "在 <>中，目录里有 <>从未被加载。")
+                    .with(&Text::count(sessions, "conversation", "个对话"))
+                    .with(&Text::count(unused, "skill", "个技能")),
+            );
         })
     }
 }

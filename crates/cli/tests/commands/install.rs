@@ -23,6 +23,19 @@ fn a_clash_is_refused_with_both_ways_out_and_each_stays_updatable() {
 }
 
 #[test]
+fn adding_a_source_again_takes_what_is_new_and_an_undo_names_what_is_in_its_way() {
+    let home = Home::default();
+    home.push("o/r", &[("a/SKILL.md", &skill("a", "One."))]);
+    home.json("add o/r --all");
+    home.push("o/r", &[("a/SKILL.md", &skill("a", "Two.")), ("b/SKILL.md", &skill("b", ""))]);
+    let said = home.fails("add o/r --all -y");
+    assert!(said.contains("Installed b from") && said.contains("already installed from here: a."), "{said}");
+    assert_eq!(home.read(".dsh/skills/a/SKILL.md"), skill("a", "One."));
+    home.json("update");
+    assert!(home.fails("undo 1 -y").contains("First undo operation 3: Updated a"));
+}
+
+#[test]
 fn what_dsh_would_refuse_is_repaired_or_reported_and_one_undo_removes_it_all() {
     let home = Home::default();
     let files = [

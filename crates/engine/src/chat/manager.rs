@@ -131,7 +131,7 @@ pub(super) fn perform(call: &Call<'_>, request: &mut ToolCall) -> Result<Done> {
         "skills_manager_add" => write(call, &context, arguments(request)?),
         "skills_manager_remove" => {
             let RemoveArguments { name } = arguments(request)?;
-            let outcome = remove::remove(
+            let remove::Removed { outcome, .. } = remove::remove(
                 call,
                 Targets { names: vec![name.clone()], context: context.clone(), ..Targets::default() },
             )?;

@@ -15,7 +15,6 @@ use ts_rs::TS;
 use crate::{
     Call, Context, Outcome,
     files::{changes::FileDiff, labels, versions},
-    policy::missing::InContext,
 };
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -47,14 +46,28 @@ pub struct Diagnosis {
     pub warnings: Vec<Report>,
 }
 
-pub fn diagnose(call: &Call<'_>, InContext { context }: InContext) -> Result<Diagnosis> {
+#[derive(Debug, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Diagnose {
+    #[ts(as = "Option<_>", optional)]
+    pub context: Context,
+    /// Warnings take a reading of every skill, which problems do not.
+    #[ts(as = "Option<_>", optional)]
+    pub skip_warnings: bool,
+}
+
+pub fn diagnose(call: &Call<'_>, Diagnose { context, skip_warnings }: Diagnose) -> Result<Diagnosis> {
     let state = call.store.verify().err().map(|error| Report {
         fixable: error.code == "state-damaged" && call.store.has_good_copy(),
         ..Report::new(call.store.database_file(), Problem::new(error.code, error.message))
     });
     let library = call.fresh_library(&call.situation(&Context { session: None, ..context })?);
-    let mut warnings: Vec<Report> =
-        library.skills.par_iter().filter(|skill| !skill.is_read_only()).flat_map_iter(examine::warnings).collect();
+    let mut warnings: Vec<Report> = library
+        .skills
+        .par_iter()
+        .filter(|skill| !skip_warnings && !skill.is_read_only())
+        .flat_map_iter(examine::warnings)
+        .collect();
     warnings.sort_by_key(|report| report.problem.code == "specification");
     let rescued = text!(
         "Files that were changed or in the way after a crash were kept here. Take what you need, then delete the folder.",
@@ -119,12 +132,7 @@ pub fn fix(call: &Call<'_>, Fix { paths, context }: Fix) -> Result<Repaired> {
         repairs.push(Repair { path: found.report.path, action: treatment.describe(), diff: treatment.diff() });
         records.push((treatment, kept));
     }
-    let count = repairs.len();
-    let summary = if count == 1 {
-        text!("Repaired 1 problem", "已修复 1 个问题")
-    } else {
-        text!("Repaired {count} problems", "已修复 {count} 个问题")
-    };
+    let summary = text!("Repaired <>", "已修复 <>").with(&Text::count(repairs.len(), "problem", "个问题"));
     let outcome = call.commit_files(plan, "repair", summary, |writer| {
         records.iter().try_for_each(|(treatment, kept)| {
             let id = treatment.entry.to_string_lossy();

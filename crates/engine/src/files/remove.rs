@@ -1,9 +1,11 @@
 //! Moving skills to the trash. Of a linked skill, only the link goes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
+use serde::Serialize;
 use skillhelm_message::{Class, Result, Text, text};
 use skillhelm_state::Actor;
+use ts_rs::TS;
 
 use super::trash::{Trashed, Trashing};
 use crate::{
@@ -13,7 +15,14 @@ use crate::{
     team::lock::ProjectLock,
 };
 
-pub fn remove(call: &Call<'_>, targets: Targets) -> Result<Outcome> {
+#[derive(Debug, Serialize, TS)]
+pub struct Removed {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    pub removed: Vec<String>,
+}
+
+pub fn remove(call: &Call<'_>, targets: Targets) -> Result<Removed> {
     call.refuse_model_shell(Some("skills_manager_remove"))?;
     let mut plan = call.store.plan()?;
     let (_, mut skills) = targets.locate(call)?;
@@ -24,8 +33,7 @@ pub fn remove(call: &Call<'_>, targets: Targets) -> Result<Outcome> {
     let mut links = Linker::new(call).links_by_target();
     let (mut skills_lock, mut project_locks) = (SkillsLock::load(&call.environment), BTreeMap::new());
     let (mut trashing, mut notes) = (Trashing::default(), Vec::new());
-    let removed: std::collections::HashSet<_> =
-        skills.iter().map(|skill| crate::agents::links::place_of(&skill.path())).collect();
+    let places: HashSet<_> = skills.iter().map(|skill| crate::agents::links::place_of(&skill.path())).collect();
     for skill in &skills {
         skill.check_writable()?;
         let (name, path) = (skill.name(), skill.path());
@@ -52,7 +60,7 @@ pub fn remove(call: &Call<'_>, targets: Targets) -> Result<Outcome> {
             from: path,
             ..Trashed::default()
         };
-        trashed.links.retain(|(link, _)| !removed.contains(link));
+        trashed.links.retain(|(link, _)| !places.contains(link));
         trashed.links.iter().for_each(|(link, _)| plan.displace(link));
         match (skill.root.source, skill.root.path.ancestors().nth(2)) {
             (Source::UserAgents, _) => trashed.skills_lock_entry = skills_lock.take(name)?,
@@ -66,7 +74,8 @@ pub fn remove(call: &Call<'_>, targets: Targets) -> Result<Outcome> {
     }
     skills_lock.plan_save(&mut plan)?;
     project_locks.values().try_for_each(|lock| lock.plan_save(&mut plan))?;
-    let names = Text::skills(&skills.iter().map(|skill| skill.name()).collect::<Vec<_>>());
-    let summary = text!("Moved <> to the trash", "已将 <> 移入回收站").with(&names);
-    Ok(call.commit_files(plan, "remove", summary, |writer| trashing.record(writer))?.noting(notes))
+    let removed: Vec<String> = skills.iter().map(|skill| skill.name().to_owned()).collect();
+    let summary = text!("Moved <> to the trash", "已将 <> 移入回收站").with(&Text::skills(&removed));
+    let outcome = call.commit_files(plan, "remove", summary, |writer| trashing.record(writer))?;
+    Ok(Removed { outcome: outcome.noting(notes), removed })
 }

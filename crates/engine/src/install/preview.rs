@@ -1,6 +1,6 @@
 //! Reading a source without installing anything.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use skillhelm_source::{Fetched, File, Found, Place};
 use skillhelm_state::Tree;
 use ts_rs::TS;
 
-use super::delivered;
+use super::{check::Tracked, delivered};
 use crate::{
     Call, Context,
     files::{
@@ -186,11 +186,17 @@ pub struct Offer {
     /// The skill that has its name already, and a name that is free.
     pub clash: Option<String>,
     pub free_name: String,
+    /// The skill that has its name was installed from here.
+    pub installed: bool,
     /// An earlier skill of this source has the same files.
     pub duplicate: bool,
+    /// An earlier skill of this source has the same name, and other files.
+    pub namesake: bool,
     /// It is a link to a skill that DSH loads.
     pub already_in_dsh: bool,
     pub selected: bool,
+    /// Choosing all takes it: it can be installed as it is, under its own name.
+    pub in_all: bool,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -226,12 +232,29 @@ pub fn list(call: &Call<'_>, ListSource { id, destination, context }: ListSource
         }),
         _ => false,
     };
-    let names: HashSet<&str> = candidates.iter().map(|skill| skill.name.as_str()).collect();
-    let mut contents = HashSet::new();
-    let mut offer = |skill: &Candidate| {
+    let origins = call.tracked(&*call.stored()?, candidates.iter().filter_map(|skill| placement.holder(&skill.name)));
+    let from_here = origins.iter().filter(|tracked| tracked.origin.source == fetched.place.public());
+    let installed: HashSet<_> =
+        from_here.map(|Tracked { skill, origin }| (skill.name(), origin.folder.as_str())).collect();
+    let mut names: HashSet<String> = candidates.iter().map(|skill| skill.name.clone()).collect();
+    let mut earlier: HashMap<&str, Vec<&Tree>> = HashMap::new();
+    let offer = |skill| {
+        let skill: &Candidate = skill;
         let (holder, already_in_dsh) = (placement.holder(&skill.name), is_in_dsh(skill));
-        let is_taken = |name: &str| placement.holder(name).is_some() || names.contains(name);
         let is_wanted = selected.contains(&skill.folder) || (named.is_empty() && is_the_addressed(skill));
+        let is_taken = |name: &str| placement.holder(name).is_some() || names.contains(name);
+        let free_name =
+            SkillName::new(&skill.name).map(|name| name.first_free(is_taken).to_string()).unwrap_or_default();
+        let (mut duplicate, mut namesake) = (false, false);
+        if skill.obstacle.is_none() {
+            let trees = earlier.entry(&skill.name).or_default();
+            duplicate = trees.contains(&&skill.tree);
+            namesake = !duplicate && !trees.is_empty();
+            trees.extend((!duplicate).then_some(&skill.tree));
+        }
+        if holder.is_some() || duplicate || namesake {
+            names.insert(free_name.clone());
+        }
         Offer {
             path: skill.folder.clone(),
             name: skill.name.clone(),
@@ -244,14 +267,11 @@ pub fn list(call: &Call<'_>, ListSource { id, destination, context }: ListSource
             repaired: skill.repaired.as_ref().map(|problem| problem.message.clone()),
             obstacle: skill.obstacle.as_ref().map(|error| error.message.clone()),
             clash: holder.map(|holder| holder.id()),
-            free_name: SkillName::new(&skill.name)
-                .map(|name| name.first_free(is_taken).to_string())
-                .unwrap_or_default(),
-            duplicate: skill.obstacle.is_none()
-                && !contents.insert((
-                    skill.name.clone(),
-                    skill.tree.values().map(|item| item.hash.clone()).collect::<String>(),
-                )),
+            free_name,
+            installed: installed.contains(&(skill.name.as_str(), skill.folder.as_str())),
+            duplicate,
+            namesake,
+            in_all: skill.obstacle.is_none() && holder.is_none() && !(duplicate || namesake || already_in_dsh),
             already_in_dsh,
             selected: is_wanted && !already_in_dsh,
         }
@@ -259,7 +279,7 @@ pub fn list(call: &Call<'_>, ListSource { id, destination, context }: ListSource
     Ok(Preview {
         title: if *is_upload { String::new() } else { fetched.place.title() },
         commit: fetched.commit.clone(),
-        skills: candidates.iter().map(&mut offer).collect(),
+        skills: candidates.iter().map(offer).collect(),
         absent,
         id,
     })

@@ -32,6 +32,22 @@ struct Supply {
     priorities: Vec<Option<Priority>>,
 }
 
+impl PartialEq for Supply {
+    fn eq(&self, other: &Self) -> bool {
+        self.root == other.root && Arc::ptr_eq(&self.scan, &other.scan) && self.priorities == other.priorities
+    }
+}
+
+/// By name, the modes in which another manager has turned a skill off, and those in which it has pinned one.
+type Foreign = HashMap<String, [ModeSet; 2]>;
+
+/// The last merge, which stands for as long as what went into it does.
+pub(crate) struct Merged {
+    supplies: Vec<Supply>,
+    foreign: Foreign,
+    skills: Arc<[Skill]>,
+}
+
 impl Engine {
     pub(crate) fn default_root(&self, source: Source) -> Option<PathBuf> {
         match source {
@@ -94,7 +110,7 @@ impl Engine {
         let of_session = situation.session.as_ref().and_then(of_session).unwrap_or_default();
         let mut supplies: Vec<Supply> = Vec::new();
         let mut positions = HashMap::new();
-        let mut foreign: HashMap<&str, [ModeSet; 2]> = HashMap::new();
+        let mut foreign = Foreign::new();
         for (position, mode) in modes.iter().enumerate().filter(|(_, mode)| mode.has_skill_tool) {
             let mut order = 0;
             let mut add = |key, standing: &Standing, make: &mut dyn FnMut() -> (Root, Arc<Scan>)| {
@@ -117,7 +133,8 @@ impl Engine {
                 if OTHER_MANAGERS.contains(&skill.standing.provider.as_str()) {
                     let is_off = !skill.model_invocable && !skill.user_invocable;
                     if is_off || skill.standing.provider == OTHER_MANAGERS[0] {
-                        foreign.entry(&skill.name).or_default()[usize::from(!is_off)].add(ModeSet::single(position));
+                        foreign.entry(skill.name.clone()).or_default()[usize::from(!is_off)]
+                            .add(ModeSet::single(position));
                         continue;
                     }
                 }
@@ -125,12 +142,21 @@ impl Engine {
                 add(key, &skill.standing, &mut || self.provided_supply(skill));
             }
         }
-        let mut skills = winners(&supplies, modes.len());
+        let roots = supplies.iter().filter(|supply| !supply.root.path.as_os_str().is_empty());
+        let roots = roots.map(|supply| (supply.root.clone(), supply.scan.clone())).collect();
+        Library { roots, skills: self.merge(supplies, foreign, modes.len()), profile: profile.clone() }
+    }
+
+    fn merge(&self, supplies: Vec<Supply>, foreign: Foreign, modes: usize) -> Arc<[Skill]> {
+        let mut last = self.merged.lock();
+        if let Some(last) = last.as_ref().filter(|last| last.supplies == supplies && last.foreign == foreign) {
+            return last.skills.clone();
+        }
+        let mut skills = winners(&supplies, modes);
         for skill in skills.iter_mut().filter(|_| !foreign.is_empty()) {
             [skill.off_elsewhere, skill.pinned_elsewhere] = foreign.get(skill.name()).copied().unwrap_or_default();
         }
-        let roots = supplies.into_iter().filter(|supply| !supply.root.path.as_os_str().is_empty());
-        Library { roots: roots.map(|supply| (supply.root, supply.scan)).collect(), skills, profile: profile.clone() }
+        last.insert(Merged { supplies, foreign, skills: skills.into() }).skills.clone()
     }
 
     pub(crate) fn fresh_library(&self, situation: &Situation) -> Library {

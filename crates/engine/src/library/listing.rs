@@ -79,6 +79,8 @@ pub struct Row {
     /// The skill file, if it is one.
     pub path: Option<PathBuf>,
     pub read_only: bool,
+    /// Its entry in the root is a link or a junction.
+    pub linked: bool,
     pub origin: Option<OriginBadge>,
     pub tokens: Option<u32>,
     pub body_tokens: Option<u32>,
@@ -351,6 +353,7 @@ impl Row {
             source: skill.root.source,
             path: (skill.entry.shape != Shape::Provided(None)).then(|| skill.skill_file()),
             read_only: skill.is_read_only(),
+            linked: skill.entry.is_link,
             origin: None,
             tokens: skill.entry.line_tokens.get(),
             body_tokens: skill.entry.body_tokens.get(),

@@ -10,7 +10,7 @@ pub mod targets;
 
 use std::{path::Path, sync::Arc};
 
-pub(crate) use assemble::locale_order;
+pub(crate) use assemble::{Merged, locale_order};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 pub use skill::Source;
@@ -31,7 +31,7 @@ pub(crate) const OTHER_MANAGERS: [&str; 2] = ["dsh-modes", "dsh-mode-skills"];
 pub(crate) struct Library {
     pub profile: Arc<Profile>,
     /// By name.
-    pub skills: Vec<Skill>,
+    pub skills: Arc<[Skill]>,
     pub roots: Vec<(Arc<Root>, Arc<Scan>)>,
 }
 

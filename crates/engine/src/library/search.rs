@@ -1,6 +1,6 @@
 //! The library's one search, for the page, the command line and the model.
 
-use std::hash::{BuildHasher, Hash};
+use std::{hash::BuildHasher, sync::Arc};
 
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use super::{
     Library, Skill,
     listing::{self, Filter, Item, List, Row},
 };
-use crate::{Call, Context, Engine, stored::Stored};
+use crate::{Call, Context, Engine, files::labels::Label, stored::Stored};
 
 const CACHE: &str = "search";
 const LONGEST_QUERY: usize = 4000;
@@ -20,11 +20,21 @@ const LONGEST_QUERY: usize = 4000;
 #[derive(Default)]
 pub(crate) struct SearchIndex {
     index: Option<Index>,
+    /// What the index was last brought up to date for: these skills, with the labels of this revision.
+    current_for: Option<(Arc<[Skill]>, i64)>,
+    /// The key and fingerprint of each of those skills.
+    keys: Vec<(String, u64)>,
     is_unsaved: bool,
 }
 
-fn fingerprint(value: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
+fn document(skill: &Skill, label: Label) -> Document {
+    let header = skill.header();
+    let extras = [&header.when_to_use, &header.intro].into_iter().flatten().chain(&label.tags);
+    Document {
+        names: format!("{} {}", header.name, label.display_name.unwrap_or_default()),
+        summary: extras.fold(header.description.clone(), |all, more| all + "\n" + more),
+        body: format!("{}\n{}", header.detail.as_deref().unwrap_or_default(), skillhelm_format::body(&skill.text())),
+    }
 }
 
 impl Engine {
@@ -35,34 +45,28 @@ impl Engine {
         library: &Library,
         use_index: impl FnOnce(&Index, &[(String, u64)]) -> T,
     ) -> T {
-        let keyed = |skill: &Skill| {
-            let id = skill.id();
-            let print = fingerprint((skill.entry.stamp, &skill.header().description, stored.labels.get(&id)));
-            (id, print)
-        };
-        let wanted: Vec<(String, u64)> = library.skills.iter().map(keyed).collect();
-        let search = &mut *self.search.lock();
-        let index = search.index.get_or_insert_with(|| self.load_cache(CACHE).unwrap_or_default());
-        // Skills that have gone are never taken out one by one; the index starts afresh once they outnumber the rest.
-        if index.size() > 2 * wanted.len() + 1000 {
-            *index = Index::default();
-        }
-        search.is_unsaved |= index.update(&wanted, |position| {
-            let (skill, label) =
-                (&library.skills[position], stored.labels.get(&wanted[position].0).cloned().unwrap_or_default());
-            let header = skill.header();
-            let extras = [&header.when_to_use, &header.intro].into_iter().flatten().chain(&label.tags);
-            Document {
-                names: format!("{} {}", header.name, label.display_name.unwrap_or_default()),
-                summary: extras.fold(header.description.clone(), |all, more| all + "\n" + more),
-                body: format!(
-                    "{}\n{}",
-                    header.detail.as_deref().unwrap_or_default(),
-                    skillhelm_format::body(&skill.text())
-                ),
+        let SearchIndex { index, current_for, keys, is_unsaved } = &mut *self.search.lock();
+        let index = index.get_or_insert_with(|| self.load_cache(CACHE).unwrap_or_default());
+        let is_current =
+            |(skills, revision): &(_, _)| Arc::ptr_eq(skills, &library.skills) && *revision == stored.revision;
+        if !current_for.as_ref().is_some_and(is_current) {
+            let keyed = |skill: &Skill| {
+                let id = skill.id();
+                let print =
+                    FxBuildHasher.hash_one((skill.entry.stamp, &skill.header().description, stored.labels.get(&id)));
+                (id, print)
+            };
+            *keys = library.skills.iter().map(keyed).collect();
+            // Skills that have gone are never taken out one by one; the index starts afresh once they outnumber the rest.
+            if index.size() > 2 * keys.len() + 1000 {
+                *index = Index::default();
             }
-        });
-        use_index(index, &wanted)
+            *is_unsaved |= index.update(keys, |position| {
+                document(&library.skills[position], stored.labels.get(&keys[position].0).cloned().unwrap_or_default())
+            });
+            *current_for = Some((library.skills.clone(), stored.revision));
+        }
+        use_index(index, keys)
     }
 
     /// Hits among the skills that `is_searched` accepts, by position in the library. An exact name comes first.
@@ -83,7 +87,7 @@ impl Engine {
             query.run(
                 index,
                 keys.iter()
-                    .zip(&library.skills)
+                    .zip(library.skills.iter())
                     .map(|((key, _), skill)| if is_searched(skill) { key.as_str() } else { "" }),
             )
         });

@@ -125,7 +125,7 @@ pub fn apply(call: &Call<'_>, _: Nothing) -> Result<Outcome> {
     let outcome = call.commit_files(
         plan,
         "migrate",
-        text!("Moved in {count} items from other managers", "已从其他管理器迁入 {count} 项"),
+        text!("Moved in <> from other managers", "已从其他管理器迁入 <>").with(&Text::count(count, "item", "项")),
         |writer| {
             let stored = call.stored_in(writer)?;
             findings.iter().zip(&kept).try_for_each(|(finding, kept)| {

@@ -1,6 +1,9 @@
 //! Loads counted for each skill and mode.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+};
 
 use serde::{Deserialize, Serialize};
 use skillhelm_message::{Class, Result, text};
@@ -22,12 +25,27 @@ pub struct CountUsage {
     /// With a mode, only loads in that mode count.
     #[ts(as = "Option<_>")]
     pub context: Context,
+    #[ts(as = "Option<_>")]
+    pub sort: UsageSort,
+    /// Only this skill.
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum UsageSort {
+    /// Those that cost the most for their use come first.
+    #[default]
+    Cost,
+    Loads,
 }
 
 #[derive(Clone, Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SkillUsage {
     pub name: String,
+    /// Absent, as `state` is, if it is no longer installed.
+    pub id: Option<String>,
     /// Loads by the `skill` tool, and by `/name`.
     pub model: u32,
     pub user: u32,
@@ -35,7 +53,6 @@ pub struct SkillUsage {
     pub by_mode: BTreeMap<String, u32>,
     /// Oldest first; empty if it was never loaded.
     pub chart: Vec<u32>,
-    /// Absent if it is no longer installed.
     pub state: Option<State>,
     /// What it adds to every request.
     pub tokens: u32,
@@ -44,7 +61,8 @@ pub struct SkillUsage {
 #[derive(Debug, Serialize, TS)]
 pub struct Usage {
     pub days: u32,
-    /// Those that cost the most for their use come first.
+    /// When the charts begin.
+    pub since: i64,
     pub skills: Vec<SkillUsage>,
     pub chart: Vec<u32>,
     pub sessions: usize,
@@ -54,7 +72,7 @@ pub struct Usage {
     pub unused: Vec<String>,
 }
 
-pub fn usage(call: &Call<'_>, CountUsage { days, context }: CountUsage) -> Result<Usage> {
+pub fn usage(call: &Call<'_>, CountUsage { days, context, sort, name }: CountUsage) -> Result<Usage> {
     let days = days.unwrap_or(30);
     if !(1..=3650).contains(&days) {
         return Err(Class::Invalid
@@ -66,12 +84,19 @@ pub fn usage(call: &Call<'_>, CountUsage { days, context }: CountUsage) -> Resul
     let (digests, library) = (call.read_logs_now(), call.library(&situation));
     call.count_lines_of(&library);
     let judge = call.judge(&stored, &library, &situation)?;
-    let installed = library.skills.iter().filter(|skill| judge.has(skill)).map(|skill| {
+    let is_asked = |other: &str| name.as_ref().is_none_or(|name| name == other);
+    let installed = library.skills.iter().filter(|skill| judge.has(skill) && is_asked(skill.name())).map(|skill| {
         let state = judge.verdict(skill).state;
         let tokens = if state.in_catalog() { skill.line_tokens() } else { 0 };
         (
             skill.name(),
-            SkillUsage { name: skill.name().to_owned(), state: Some(state), tokens, ..SkillUsage::default() },
+            SkillUsage {
+                name: skill.name().to_owned(),
+                id: Some(skill.id()),
+                state: Some(state),
+                tokens,
+                ..SkillUsage::default()
+            },
         )
     });
     let mut skills: HashMap<&str, SkillUsage> = installed.collect();
@@ -84,7 +109,7 @@ pub fn usage(call: &Call<'_>, CountUsage { days, context }: CountUsage) -> Resul
         .filter(|(stamp, _)| (stamp[1] / 1_000_000).cast_signed() >= since)
         .map(|(_, digest)| digest)
         .collect();
-    let loads = digests.values().flat_map(|(_, digest)| &digest.loads);
+    let loads = digests.values().flat_map(|(_, digest)| &digest.loads).filter(|load| is_asked(&load.name));
     for load in loads.filter(|load| load.at >= since && context.mode.as_ref().is_none_or(|mode| *mode == load.mode)) {
         let usage =
             skills.entry(&load.name).or_insert_with(|| SkillUsage { name: load.name.clone(), ..SkillUsage::default() });
@@ -99,6 +124,9 @@ pub fn usage(call: &Call<'_>, CountUsage { days, context }: CountUsage) -> Resul
     let mut skills: Vec<SkillUsage> = skills.into_values().collect();
     let waste = |usage: &SkillUsage| f64::from(usage.tokens) / f64::from(usage.model + usage.user + 1);
     skills.sort_by(|a, b| waste(b).total_cmp(&waste(a)).then_with(|| a.name.cmp(&b.name)));
+    if let UsageSort::Loads = sort {
+        skills.sort_by_key(|usage| Reverse(usage.model + usage.user));
+    }
     let unread = recent.iter().filter(|digest| digest.is_unread).count();
     let sessions = recent.iter().filter(|digest| digest.has_turn && !digest.is_unread).count();
     let unused = skills
@@ -106,5 +134,5 @@ pub fn usage(call: &Call<'_>, CountUsage { days, context }: CountUsage) -> Resul
         .filter(|usage| unread == 0 && sessions > 0 && usage.tokens > 0 && usage.last.is_none())
         .map(|usage| usage.name.clone())
         .collect();
-    Ok(Usage { days, skills, chart, sessions, unread, unused })
+    Ok(Usage { days, since, skills, chart, sessions, unread, unused })
 }
