@@ -96,6 +96,7 @@ export function LibraryTab({ overview, workspaces }: { overview?: Overview; work
             {listing.columns.map((column) => (
               <ColumnHeading key={column.id} column={column} className="sh-cell sh-per-mode" />
             ))}
+            {listing.columns.length > 0 && <span className="sh-summary">{t('Modes', '模式')}</span>}
             {listing.columns.length === 0 && (
               <ColumnHeading
                 column={{

@@ -7,7 +7,7 @@ use skillhelm_engine::{
     methods::Nothing,
     migrate,
 };
-use skillhelm_message::{Result, text};
+use skillhelm_message::{Result, Text, text};
 
 use crate::{
     arguments::{SomeSkills, some_skill},
@@ -44,19 +44,24 @@ impl Agents {
                 [vec![agent.name.clone()], counts.into(), vec![agent.folder.display().to_string()]].concat()
             };
             show::table(terminal, &heading, found.agents.iter().map(cells));
-            terminal.remark(&text!(
-                "{} tools found. {} skills are shared, and {} are DSH only.",
-                "发现 {} 个工具。{} 个技能已共享，{} 个仅 DSH 使用。",
-                found.agents.len(),
-                found.shared,
-                found.dsh_only
-            ));
+            terminal.remark(
+                &text!(
+                    "Found <>. Skills: {} shared, {} DSH only.",
+                    "发现 <>。技能：{} 个已共享，{} 个仅 DSH 使用。",
+                    found.shared,
+                    found.dsh_only
+                )
+                .with(&Text::count(found.agents.len(), "tool", "个工具")),
+            );
             for agents::Importable { name, folder, skills } in &found.importable {
-                terminal.remark(&text!(
-                    "{name} has {skills} skills: skillhelm add {} --list",
-                    "{name} 有 {skills} 个技能：skillhelm add {} --list",
-                    shell_words::quote(&folder.to_string_lossy())
-                ));
+                terminal.remark(
+                    &text!(
+                        "{name} has <>: skillhelm add {} --list",
+                        "{name} 有 <>：skillhelm add {} --list",
+                        shell_words::quote(&folder.to_string_lossy())
+                    )
+                    .with(&Text::count(*skills, "skill", "个技能")),
+                );
             }
         })
     }

@@ -34,7 +34,7 @@ impl Review {
             let count = |severity| review.findings.iter().filter(|found| found.finding.severity == severity).count();
             let (skills, high, warn) = (review.skills, count(Severity::High), count(Severity::Warn));
             terminal.remark(&text!(
-                "{skills} reviewed: {high} high, {warn} warnings. A review finds known patterns and cannot vouch for a skill.",
+                "{skills} reviewed: {high} high, {warn} warn. A review finds known patterns and cannot vouch for a skill.",
                 "已审查 {skills} 个：{high} 条高风险，{warn} 条警告。审查只能发现已知模式，不能为技能担保。"
             ));
         })
