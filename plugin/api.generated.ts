@@ -395,11 +395,11 @@ export type History = { operations: Array<Operation>, };
  */
 export type Hunk = { header: string, lines: Array<string>, };
 
-/**
- * A folder of another tool's that skills can be imported from.
- */
 export type Importable = { name: string, folder: string, skills: number, };
 
+/**
+ * The request of a method that takes a context and nothing else.
+ */
 export type InContext = { context?: Context, };
 
 export type Incoming = { manager: string, description: Text, };

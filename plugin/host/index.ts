@@ -107,13 +107,13 @@ function start(ctx: Context, options: unknown): void {
     // A stored conversation's menu was made without its id, and so without its own rules.
     refreshMenus()
   })
-  ctx.on('agent/disposed', ({ agent }) => tools.take(agent))
+  ctx.on('agent/disposed', ({ agent }) => void tools.take(agent))
   ctx.on('agent-preset/selected', equipAll)
   // DSH lists a step's tools before any hook can wait, so a step right after a change may need them listed again.
   ctx.on(
     'system-prompt/assemble',
     async (_, context, next) => {
-      const isStale = isAgent(context.scope) && (await tools.reequip(context.scope).catch(warn))
+      const isStale = isAgent(context.scope) && (await tools.equip(context.scope).catch(warn))
       return (isStale && ctx.get('systemPrompt')?.assemble(context)) || next()
     },
     { prepend: true },
@@ -122,7 +122,7 @@ function start(ctx: Context, options: unknown): void {
     'agent/pre-step',
     async ({ agent }, next) => {
       conversations.markStarted(agent)
-      const note = await tools.equip(agent).catch((error) => void warn(error))
+      const note = await tools.noteFor(agent).catch((error) => void warn(error))
       return tools.withNote(agent, await next(), note)
     },
     { prepend: true },

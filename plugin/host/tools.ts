@@ -1,7 +1,7 @@
 // The engine's chat tools, given to each agent that has DSH's own skill tool.
 
 import { randomUUID } from 'node:crypto'
-import type { Prepared, Text, Tool } from '../api.generated'
+import type { Prepared, Table, Text, Tool } from '../api.generated'
 import type { Conversations } from './conversations'
 import type { Agent, Context, Execution, Message, StepDecision } from './dsh'
 import type { Engine } from './engine'
@@ -27,17 +27,28 @@ export class ChatTools {
     this.parts = parts
   }
 
-  /** Gives an agent the tools that it should have now. Returns the note for its catalog, if skills wait on demand. */
-  async equip(agent: Agent): Promise<string | undefined> {
+  private async offerTo(agent: Agent): Promise<Table['onDemand']> {
     const ruling = await this.parts.tables.get(this.parts.conversations.ofAgent(agent))
+    return typeof ruling === 'object' ? ruling.onDemand : null
+  }
+
+  /** The note for an agent's catalog, if it has the tools and skills wait on demand. */
+  async noteFor(agent: Agent): Promise<string | undefined> {
+    const offer = await this.offerTo(agent)
+    return this.given.has(agent) ? offer?.note : undefined
+  }
+
+  /** Gives an agent the tools that it should have now, and tells whether they differ from those that it had. */
+  async equip(agent: Agent): Promise<boolean> {
+    const offer = await this.offerTo(agent)
     const tools = agent.ctx.get('tools')
-    if (!tools?.get('skill', agent)) return void this.take(agent)
-    const offer = typeof ruling === 'object' ? ruling.onDemand : null
+    if (!tools?.get('skill', agent)) return this.take(agent)
     const wanted = new Map(
       [...this.parts.managerTools(), ...(offer ? [offer.tool] : [])].map((tool) => [JSON.stringify(tool), tool]),
     )
     const given = this.given.get(agent) ?? new Map<string, () => void>()
     this.given.set(agent, given)
+    const isSame = given.size === wanted.size && [...wanted.keys()].every((key) => given.has(key))
     for (const [key, dispose] of given) if (!wanted.has(key) && given.delete(key)) dispose()
     for (const [key, tool] of wanted) {
       if (given.has(key)) continue
@@ -48,20 +59,13 @@ export class ChatTools {
       })
       given.set(key, dispose)
     }
-    return offer?.note
+    return !isSame
   }
 
-  /** Equips an agent, and tells whether its tools now differ from those that it had. */
-  async reequip(agent: Agent): Promise<boolean> {
-    const held = (): string => [...(this.given.get(agent)?.keys() ?? [])].join()
-    const before = held()
-    await this.equip(agent)
-    return held() !== before
-  }
-
-  take(agent: Agent): void {
+  /** Tells whether it had any. */
+  take(agent: Agent): boolean {
     for (const dispose of this.given.get(agent)?.values() ?? []) dispose()
-    this.given.delete(agent)
+    return this.given.delete(agent)
   }
 
   takeAll(): void {

@@ -4,7 +4,7 @@ use clap::Args;
 use skillhelm_engine::{
     Context,
     files::placement::Destination,
-    library::{SkillRef, listing::Filter, targets::Targets},
+    library::{SkillRef, filter::Filter, targets::Targets},
 };
 use skillhelm_policy::Scope;
 
@@ -19,6 +19,14 @@ pub struct Flags {
     /// Show what would change, and change nothing | 只显示将做的更改，不实际执行
     #[arg(long, global = true, display_order = 102)]
     pub dry_run: bool,
+}
+
+/// An argument whose values are the names that the JSON uses.
+pub fn named<T: serde::de::DeserializeOwned + Clone + Send + Sync + 'static>(
+    names: &[&'static str],
+) -> impl clap::builder::TypedValueParser<Value = T> {
+    use clap::builder::TypedValueParser;
+    clap::builder::PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
 }
 
 /// Skills are looked for from the current folder, as DSH would if it started here.
@@ -102,10 +110,8 @@ pub fn some_skill() -> clap::ArgGroup {
 
 impl SomeSkills {
     pub fn targets(&self) -> Targets {
-        // In `NAME --path PATH`, the path says which skill of that name is meant.
-        let is_one = self.names.len() == 1 && self.paths.len() == 1 && self.paths[0].contains(&self.names[0]);
         Targets {
-            names: if is_one { Vec::new() } else { self.names.clone() },
+            names: self.names.clone(),
             paths: self.paths.clone(),
             matching: self.all.then(Filter::default),
             context: context_for(self.paths.iter()),

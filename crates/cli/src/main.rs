@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod editor;
 mod help;
 mod package;
 mod serve;

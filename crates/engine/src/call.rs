@@ -65,7 +65,7 @@ has_outcome!(
     crate::files::create::Created,
     crate::files::remove::Removed,
     crate::install::add::Installed,
-    crate::install::update::Updated,
+    crate::install::apply::Updated,
     crate::team::adopt::Adopted,
     crate::team::sync::Synced
 );

@@ -37,6 +37,14 @@ impl Context {
     }
 }
 
+/// The request of a method that takes a context and nothing else.
+#[derive(Debug, Default, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct InContext {
+    #[ts(as = "Option<_>", optional)]
+    pub context: Context,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Situation {
     /// Narrowest first.

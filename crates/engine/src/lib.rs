@@ -15,6 +15,7 @@ pub mod install;
 pub mod library;
 pub mod methods;
 pub mod migrate;
+mod outside_file;
 pub mod policy;
 pub mod release;
 pub mod review;
@@ -32,7 +33,7 @@ use std::{
 };
 
 pub use call::{Call, Outcome};
-pub use context::Context;
+pub use context::{Context, InContext};
 pub use environment::Environment;
 use parking_lot::Mutex;
 pub use skillhelm_format::{Form, Hunk};

@@ -85,7 +85,10 @@ fn a_new_tool_changes_nothing_until_the_links_are_mended() {
 #[test]
 fn other_tools_skills_are_offered_and_a_link_to_ours_is_known() {
     let home = with_skill();
-    home.link(".somebot/skills/a", ".dsh/skills/a");
+    for tool in [".somebot", ".linksonly"] {
+        home.link(&format!("{tool}/skills/a"), ".dsh/skills/a");
+    }
+    home.write(".somebot/skills/b/SKILL.md", skill("b", ""));
     home.write("cache/plugin/skills/p/SKILL.md", skill("p", ""));
     home.write(
         ".claude/plugins/installed_plugins.json",

@@ -3,8 +3,8 @@ use skillhelm_engine::{
     Severity,
     install::{
         add::{self, Install, Pick},
-        preview::{self, ListSource, Offer, OpenSource, Preview},
-        store::{self, SearchStore},
+        offers::{self, ListSource, Offer, Preview},
+        preview::{self, OpenSource},
     },
 };
 use skillhelm_message::{Class, Result, Text, text};
@@ -87,7 +87,7 @@ impl Add {
             OpenSource { source: self.source.clone(), folder: self.folder.clone(), skills: self.skills.clone() },
         )?
         .id;
-        let preview = preview::list(&call, ListSource { id, destination, context: here() })?;
+        let preview = offers::list(&call, ListSource { id, destination, context: here() })?;
         if self.list {
             return terminal.answer(&preview, |preview| list(terminal, &preview.skills.iter().collect::<Vec<_>>()));
         }
@@ -191,43 +191,5 @@ impl Add {
             left_out.push(note.with(&Text::skills(&installed)));
         }
         (offers, left_out)
-    }
-}
-
-#[derive(Args)]
-pub struct Store {
-    /// What to look for; without it, some well-known repositories | 要搜索的内容；留空则列出一些知名仓库
-    text: Vec<String>,
-}
-
-impl Store {
-    pub fn run(self, terminal: &Terminal) -> Result<()> {
-        terminal.answer(&store::search(&terminal.call(), SearchStore { text: self.text.join(" ") })?, |found| {
-            let featured = found
-                .featured
-                .iter()
-                .map(|entry| vec![entry.source.to_owned(), terminal.pick(&entry.about).to_owned()]);
-            show::table(terminal, &[text!("SOURCE", "来源"), text!("ABOUT", "简介")], featured);
-            let listed = found
-                .skills
-                .iter()
-                .map(|skill| vec![skill.name.clone(), skill.installs.to_string(), skill.source.clone()]);
-            show::table(
-                terminal,
-                &[text!("NAME", "名称"), text!("INSTALLS", "安装量"), text!("SOURCE", "来源")],
-                listed,
-            );
-            terminal.remark(&match (found.is_address, found.skills.len() + found.featured.len()) {
-                (true, _) => text!(
-                    "That is an address: `skillhelm add ADDRESS --list` opens it.",
-                    "这是一个地址：可用 `skillhelm add 地址 --list` 打开。"
-                ),
-                (_, 0) => text!("Nothing matches.", "没有匹配的结果。"),
-                _ => text!(
-                    "Install one with `skillhelm add SOURCE --skill NAME`.",
-                    "可用 `skillhelm add 来源 --skill 名称` 安装。"
-                ),
-            });
-        })
     }
 }

@@ -5,7 +5,6 @@ use skillhelm_engine::{
         audience::{self, SetAudience},
     },
     methods::Nothing,
-    migrate,
 };
 use skillhelm_message::{Result, Text, text};
 
@@ -82,15 +81,4 @@ impl Audience {
         terminal.fail_if(change.failed > 0);
         Ok(())
     }
-}
-
-pub fn migrate(terminal: &Terminal) -> Result<()> {
-    let found = migrate::preview(&terminal.call(), Nothing {})?;
-    let describe = |_: &_| {
-        found
-            .items
-            .iter()
-            .for_each(|item| terminal.line(format_args!("{}  {}", item.manager, terminal.pick(&item.description))))
-    };
-    terminal.change(|call| migrate::apply(call, Nothing {}), describe).map(drop)
 }

@@ -2,18 +2,30 @@
 
 mod add;
 mod agents;
+mod budget;
+mod completions;
+mod details;
 mod doctor;
 mod edit;
+mod export;
 mod history;
-mod library;
+mod list;
+mod migrate;
+mod missing;
+mod new;
+mod pin;
 mod review;
+mod settings;
 mod setup;
 mod states;
+mod store;
 mod sync;
+mod tag;
 mod trash;
 mod update;
 mod usage;
 mod versions;
+mod why;
 
 use clap::{Parser, Subcommand};
 use skillhelm_message::Result;
@@ -35,35 +47,35 @@ pub enum Command {
     /// Install the plugin into DSH | 将插件安装到 DSH
     Setup(setup::Setup),
     /// List the skills that DSH loads | 列出 DSH 加载的技能
-    List(library::List),
+    List(list::List),
     /// Show one skill, or one of its files | 显示一个技能或其中的文件
-    Show(library::Show),
+    Show(details::Show),
     /// Search the installed skills | 搜索已安装的技能
-    Search(library::Search),
+    Search(list::Search),
     /// Set skills' state, everywhere or in one scope | 设置技能的状态，可以是全局或某个范围
     Set(states::Set),
     /// Make all skills available in a scope, or only some | 在某个范围内启用全部技能，或仅启用指定技能
     Select(states::Select),
     /// Explain a skill's state | 解释技能为何处于当前状态
-    Why(states::Why),
+    Why(why::Why),
     /// List or clear the rules whose skills are gone | 列出或清除技能已不存在的规则
-    Missing(states::Missing),
+    Missing(missing::Missing),
     /// Limit what the catalog costs; the rest goes on demand | 限制技能目录的开销，其余技能改为按需
-    Budget(states::Budget),
+    Budget(budget::Budget),
     /// Count how often each skill was loaded | 统计各技能的加载次数
     Usage(usage::Usage),
     /// Find what DSH skips, and repair it | 找出 DSH 跳过的文件并修复
     Doctor(doctor::Doctor),
     /// Create a skill | 创建技能
-    New(edit::New),
+    New(new::New),
     /// Edit a skill or one of its files | 编辑技能或其中的文件
     Edit(edit::Edit),
     /// Copy a read-only skill to your own | 将只读技能复制为你自己的技能
-    Copy(edit::Copy),
+    Copy(new::Copy),
     /// Set skills' tags or display name | 设置技能的标签或显示名称
-    Tag(edit::Tag),
+    Tag(tag::Tag),
     /// Save a skill as a zip | 将技能导出为 zip
-    Export(library::Export),
+    Export(export::Export),
     /// Move skills to the trash | 将技能移入回收站
     Remove(trash::Remove),
     /// List, restore or erase what is in the trash | 查看、恢复或永久删除回收站中的内容
@@ -77,13 +89,13 @@ pub enum Command {
     /// Install skills from a repository, a folder or an archive | 从仓库、文件夹或压缩包安装技能
     Add(add::Add),
     /// Search skills.sh | 搜索 skills.sh
-    Store(add::Store),
+    Store(store::Store),
     /// Check installed skills against their sources | 检查已安装技能的来源是否有更新
     Outdated(update::Outdated),
     /// Update skills, keeping your edits | 更新技能，并保留你的修改
     Update(update::Update),
     /// Keep skills from being updated | 固定技能，使其不被更新
-    Pin(update::Pin),
+    Pin(pin::Pin),
     /// Show what a skill or a source contains | 审查技能或来源包含的内容
     Review(review::Review),
     /// Make this project's skills match its lock | 使当前项目的技能与锁文件一致
@@ -97,9 +109,9 @@ pub enum Command {
     /// Move in from other skill managers | 从其他技能管理器迁入
     Migrate,
     /// Show or change the settings | 查看或修改设置
-    Settings(setup::Settings),
+    Settings(settings::Settings),
     /// Print a completion script | 输出命令补全脚本
-    Completions(setup::Completions),
+    Completions(completions::Completions),
     #[command(hide = true)]
     Pack(setup::Pack),
     #[command(hide = true)]
@@ -140,7 +152,7 @@ impl Command {
             Self::Agents(command) => command.run(terminal),
             Self::Share(command) => command.run(terminal, true),
             Self::Unshare(command) => command.run(terminal, false),
-            Self::Migrate => agents::migrate(terminal),
+            Self::Migrate => migrate::run(terminal),
             Self::Settings(command) => command.run(terminal),
             Self::Completions(command) => command.run(terminal),
             Self::Pack(command) => command.run(terminal),

@@ -1,10 +1,10 @@
 use clap::Args;
 use skillhelm_engine::{
-    Severity,
-    policy::missing::InContext,
+    InContext, Severity,
     team::{
         adopt,
-        sync::{self, Difference, Synced},
+        status::{self, Difference},
+        sync::{self, Synced},
     },
 };
 use skillhelm_message::{Result, text};
@@ -37,7 +37,7 @@ impl Sync {
             terminal.fail_if(!adopted.failed.is_empty());
             return Ok(());
         }
-        let status = sync::status(&terminal.call(), InContext { context: here() })?;
+        let status = status::status(&terminal.call(), InContext { context: here() })?;
         if self.check && status.has_lock {
             terminal.fail_if(!status.differences.is_empty());
             return terminal.answer(&status, |status| {

@@ -5,15 +5,18 @@ use serde::Serialize;
 use skillhelm_engine::{
     Outcome, Severity,
     install::{
+        apply::{self, ApplyUpdates, Decision, Resolution, Updated},
         check::{self, Standing},
         origin::Status,
-        update::{self, ApplyUpdates, Decision, Resolution, SkillUpdate, Updated},
+        update::{self, SkillUpdate},
     },
 };
-use skillhelm_message::{Result, text};
+use skillhelm_message::{Result, Text, text};
+use tempfile::TempPath;
 
 use crate::{
-    arguments::{SomeSkills, some_skill},
+    arguments::SomeSkills,
+    editor,
     show::{self, word},
     terminal::Terminal,
 };
@@ -30,7 +33,8 @@ impl Outdated {
         terminal.fail_if(outdated.skills.iter().any(|skill| skill.status == Status::Unknown));
         terminal.answer(&outdated, |outdated| {
             let cells = |Standing { name, status, source, pinned, .. }: &Standing| {
-                vec![name.clone(), word(status) + if *pinned { " (pinned)" } else { "" }, source.clone()]
+                let pinned = if *pinned { text!(" (pinned)", "（已固定）") } else { Text::default() };
+                vec![name.clone(), word(status) + terminal.pick(&pinned), source.clone()]
             };
             show::table(
                 terminal,
@@ -117,20 +121,23 @@ impl Update {
                 ));
             }
         }
-        let mut skills = BTreeMap::new();
+        let (mut skills, mut drafts) = (BTreeMap::new(), Vec::new());
         let wanted = || {
             updates.skills.iter().filter(|update| {
                 update.standing.status == Status::Changed && (!update.standing.pinned || is_named(update))
             })
         };
         for update in wanted() {
-            skills.insert(update.standing.id.clone(), self.decide(terminal, update)?);
+            skills.insert(update.standing.id.clone(), self.decide(terminal, update, &mut drafts)?);
         }
         let request = ApplyUpdates { id: updates.id.clone(), skills };
         let apply = |call: &skillhelm_engine::Call<'_>| {
-            Ok(Answer { updated: update::apply(call, request.clone())?, skills: &updates.skills })
+            Ok(Answer { updated: apply::apply(call, request.clone())?, skills: &updates.skills })
         };
-        let done = terminal.change(apply, |_| wanted().for_each(|update| describe(terminal, update)))?;
+        let done = terminal.change(apply, |_| wanted().for_each(|update| describe(terminal, update)));
+        let is_applied = |name: &String| done.as_ref().is_ok_and(|done| done.updated.updated.contains(name));
+        drafts.into_iter().filter(|(name, _)| !is_applied(name)).for_each(|(_, draft)| editor::keep(terminal, draft));
+        let done = done?;
         terminal.fail_if(!done.updated.failed.is_empty());
         if wanted().any(|update| request.skills[&update.standing.id].resolutions.len() < update.conflicts.len()) {
             terminal.remark(&text!(
@@ -141,18 +148,17 @@ impl Update {
         Ok(())
     }
 
-    fn decide(&self, terminal: &Terminal, update: &SkillUpdate) -> Result<Decision> {
+    /// `drafts` gets each file that the user edits, with its skill's name.
+    fn decide(
+        &self,
+        terminal: &Terminal,
+        update: &SkillUpdate,
+        drafts: &mut Vec<(String, TempPath)>,
+    ) -> Result<Decision> {
         let can_ask = !terminal.flags.yes && !terminal.flags.dry_run && terminal.is_interactive();
         let mut decision = Decision::default();
         for conflict in &update.conflicts {
-            let mut reply = if self.mine {
-                "m"
-            } else if self.theirs {
-                "t"
-            } else {
-                ""
-            }
-            .to_owned();
+            let mut reply = self.mine.then_some("m").or(self.theirs.then_some("t")).unwrap_or_default().to_owned();
             if reply.is_empty() && can_ask {
                 terminal.aside(|| show::hunks(terminal, &conflict.hunks));
                 let file = format!("{}/{}", update.standing.name, conflict.path);
@@ -165,7 +171,10 @@ impl Update {
                 ("m", _) => Resolution::Mine,
                 ("t", _) => Resolution::Theirs,
                 ("e", Some(marked)) => {
-                    Resolution::Text(fs_err::read_to_string(super::edit::in_editor(terminal, &conflict.path, marked)?)?)
+                    let draft = editor::open(terminal, &conflict.path, marked)?;
+                    let text = fs_err::read_to_string(&draft)?;
+                    drafts.push((update.standing.name.clone(), draft));
+                    Resolution::Text(text)
                 }
                 _ => break,
             };
@@ -177,22 +186,5 @@ impl Update {
                 || terminal.flags.dry_run
                 || terminal.accepts_risk(&update.standing.name, &update.findings)?);
         Ok(decision)
-    }
-}
-
-#[derive(Args)]
-#[command(group = some_skill())]
-pub struct Pin {
-    #[command(flatten)]
-    skills: SomeSkills,
-    /// Let them be updated again | 取消固定，允许再次更新
-    #[arg(long)]
-    release: bool,
-}
-
-impl Pin {
-    pub fn run(self, terminal: &Terminal) -> Result<()> {
-        terminal
-            .report(check::pin(&terminal.call(), check::Pin { skills: self.skills.targets(), pinned: !self.release })?)
     }
 }

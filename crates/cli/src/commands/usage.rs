@@ -5,8 +5,11 @@ use skillhelm_engine::{
 };
 use skillhelm_message::{Result, Text, text};
 
-use super::library::named;
-use crate::{arguments::Scopes, show, terminal::Terminal};
+use crate::{
+    arguments::{Scopes, named},
+    show,
+    terminal::Terminal,
+};
 
 #[derive(Args)]
 pub struct Usage {

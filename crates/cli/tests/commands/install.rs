@@ -36,6 +36,25 @@ fn adding_a_source_again_takes_what_is_new_and_an_undo_names_what_is_in_its_way(
 }
 
 #[test]
+fn a_path_says_which_skill_a_name_means_and_no_other_name() {
+    let home = Home::default();
+    for (folder, name) in [
+        (".dsh/skills/pdf", "pdf"),
+        (".dsh/skills/pdf-tools", "pdf-tools"),
+        (".dsh/skills/one", "twin"),
+        ("work/.dsh/skills/two", "twin"),
+    ] {
+        home.write(&format!("{folder}/SKILL.md"), skill(name, ""));
+    }
+    home.json("remove twin --path .dsh/skills/two");
+    home.json("remove pdf --path ../.dsh/skills/pdf-tools");
+    assert_eq!(home.column("list", "source"), ["user-dsh"]);
+    home.write(".dsh/skills/pdf/SKILL.md", skill("pdf", "Again."));
+    home.json("remove pdf");
+    assert!(home.fails("trash restore --all -y").contains("pdf more than once"));
+}
+
+#[test]
 fn what_dsh_would_refuse_is_repaired_or_reported_and_one_undo_removes_it_all() {
     let home = Home::default();
     let files = [

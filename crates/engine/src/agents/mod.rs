@@ -1,6 +1,7 @@
 //! Other agent tools: one copy of a skill in the shared root, and a link to it in each tool.
 
 pub mod audience;
+mod importable;
 pub mod links;
 pub(crate) mod skills_lock;
 mod tools;
@@ -8,6 +9,7 @@ mod tools;
 use std::path::{Path, PathBuf};
 
 use audience::AudienceChange;
+pub use importable::Importable;
 use links::{Linker, Reach};
 use serde::Serialize;
 use skillhelm_format::SKILL_FILE;
@@ -30,14 +32,6 @@ pub struct Agent {
     pub dead_links: usize,
     /// Skills that it has from elsewhere.
     pub own: usize,
-}
-
-/// A folder of another tool's that skills can be imported from.
-#[derive(Debug, Serialize, TS)]
-pub struct Importable {
-    pub name: String,
-    pub folder: PathBuf,
-    pub skills: usize,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -113,36 +107,8 @@ pub fn list(call: &Call<'_>, _: Nothing) -> Result<Agents> {
             .iter()
             .filter(|entry| entry.header().is_some())
             .count(),
-        importable: importable(call, &linker),
+        importable: importable::find(call, &linker),
     })
-}
-
-/// The known tools' folders, any other `~/.<tool>/skills`, and Claude Code's plugins.
-fn importable(call: &Call<'_>, linker: &Linker<'_>) -> Vec<Importable> {
-    let environment = &call.environment;
-    let known = linker.folders.iter().map(|folder| (folder.tools.clone(), folder.path.clone()));
-    let codex = environment.path_variable("CODEX_HOME").unwrap_or_else(|| environment.home.join(".codex"));
-    let by_convention = entries(&environment.home).filter_map(|folder| {
-        Some((folder.file_name()?.to_str()?.strip_prefix('.')?.to_owned(), folder.join("skills")))
-    });
-    let claude = environment.path_variable("CLAUDE_CONFIG_DIR").unwrap_or_else(|| environment.home.join(".claude"));
-    let installed = crate::team::lock::read_foreign_json(&claude.join("plugins").join("installed_plugins.json"))
-        .unwrap_or_default();
-    let plugins = installed["plugins"].as_object().into_iter().flatten().flat_map(|(name, installs)| {
-        let paths = installs.as_array().into_iter().flatten().filter_map(|install| install["installPath"].as_str());
-        paths.map(move |path| (format!("Claude Code · {name}"), Path::new(path).join("skills")))
-    });
-    let mut seen: Vec<PathBuf> =
-        [environment.dsh_root(), environment.shared_root()].iter().map(|root| real_path_of_missing(root)).collect();
-    let mut found = Vec::new();
-    for (name, folder) in known.chain([("Codex".to_owned(), codex.join("skills"))]).chain(by_convention).chain(plugins)
-    {
-        let real = real_path_of_missing(&folder);
-        let skills = if seen.contains(&real) { 0 } else { skills_in(&real) };
-        seen.push(real);
-        found.extend((skills > 0).then_some(Importable { name, folder, skills }));
-    }
-    found
 }
 
 /// Adds the links that tools lack, and removes ours that lead nowhere.

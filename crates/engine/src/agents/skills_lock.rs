@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use skillhelm_message::Result;
 use skillhelm_state::Plan;
 
-use crate::{Environment, install::origin::Origin, team::lock::read_foreign_json};
+use crate::{Environment, install::origin::Origin};
 
 pub(crate) struct SkillsLock {
     path: PathBuf,
@@ -21,7 +21,7 @@ impl SkillsLock {
             .path_variable("XDG_STATE_HOME")
             .map_or_else(|| environment.home.join(".agents"), |state| state.join("skills"));
         let path = skillhelm_fs::real_path_of_missing(&folder.join(".skill-lock.json"));
-        Self { content: read_foreign_json(&path), path, is_changed: false }
+        Self { content: crate::outside_file::read_json(&path), path, is_changed: false }
     }
 
     fn entries(&mut self) -> Result<Option<&mut Map<String, Value>>> {

@@ -5,23 +5,25 @@ use std::fmt::Write;
 use serde::Deserialize;
 use serde_json::json;
 use skillhelm_format::Form;
-use skillhelm_message::{Class, Result, Text, text};
+use skillhelm_message::{Class, Result, text};
 use skillhelm_policy::Scope;
 
-use super::{Tool, ToolCall, arguments};
+use super::{
+    Tool, ToolCall,
+    answer::{Done, PAGE, brief, line, page_of, report},
+    arguments,
+    import::import,
+};
 use crate::{
-    Call, Context, Outcome, doctor,
+    Call, Context, doctor,
     files::{create, remove},
-    install::{add, preview},
     library::{
-        listing::{self, Filter, Item, List},
+        filter::Filter,
+        listing::{self, Item, List},
         targets::Targets,
     },
     policy::set::{self, Set, Wish},
 };
-
-const PAGE: usize = 20;
-const SUMMARY_LENGTH: usize = 100;
 
 pub(crate) fn tools() -> Vec<Tool> {
     let (string, boolean, integer) =
@@ -53,19 +55,6 @@ pub(crate) fn tools() -> Vec<Tool> {
             &["source"],
         ),
     ]
-}
-
-pub(super) struct Done {
-    pub text: String,
-    /// What the user is asked, if the call changes anything.
-    pub approval: Option<Text>,
-    pub loosens: bool,
-}
-
-impl Done {
-    fn answer(text: String) -> Self {
-        Self { text, approval: None, loosens: false }
-    }
 }
 
 #[derive(Default, Deserialize)]
@@ -112,17 +101,6 @@ struct RemoveArguments {
     name: String,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ImportArguments {
-    source: String,
-    #[serde(default)]
-    names: Vec<String>,
-    #[serde(default)]
-    replace: bool,
-    page: Option<usize>,
-}
-
 pub(super) fn perform(call: &Call<'_>, request: &mut ToolCall) -> Result<Done> {
     let context = request.context.clone();
     match request.tool.as_str() {
@@ -148,27 +126,6 @@ pub(super) fn perform(call: &Call<'_>, request: &mut ToolCall) -> Result<Done> {
     }
 }
 
-fn brief(description: &str) -> String {
-    description.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(SUMMARY_LENGTH).collect()
-}
-
-fn page_of(page: Option<usize>, count: usize) -> (usize, String) {
-    let page = page.unwrap_or(1).max(1);
-    ((page - 1).saturating_mul(PAGE), format!("{count} skills, page {page} of {}:\n", count.div_ceil(PAGE).max(1)))
-}
-
-fn line(row: &listing::Row) -> String {
-    let (state, yes) = (row.cell.state, |flag| if flag { "yes" } else { "no" });
-    format!(
-        "- {} [{}; model: {}, /menu: {}] {}\n",
-        row.name,
-        state.as_str(),
-        yes(state.model_can_load()),
-        yes(state.in_menu()),
-        brief(&row.description)
-    )
-}
-
 fn list(call: &Call<'_>, context: &Context, ListArguments { query, page }: ListArguments) -> Result<String> {
     let request = List {
         context: context.clone(),
@@ -186,20 +143,6 @@ fn list(call: &Call<'_>, context: &Context, ListArguments { query, page }: ListA
         text.extend(problems.iter().take(5).map(|found| format!("- {}\n", found.report.describe().en)));
     }
     Ok(text)
-}
-
-/// What happened, and how the skills concerned now stand in this conversation.
-fn report(call: &Call<'_>, context: &Context, outcome: &Outcome, names: &[String], approval: Text) -> Result<Done> {
-    let mut text = format!("{}\n", outcome.summary.en);
-    text.extend(outcome.notes.iter().map(|note| format!("{}\n", note.en)));
-    let (stored, situation) = (call.stored()?, call.situation(context)?);
-    let library = call.library(&situation);
-    let judge = call.judge(&stored, &library, &situation)?;
-    for skill in names.iter().take(PAGE).filter_map(|name| library.in_mode(name, situation.mode.as_deref())) {
-        let row = listing::Row::new(&stored, skill, judge.cell(skill, &situation.chain[0], &situation));
-        writeln!(text, "{}  {}", line(&row), row.cell.reason.en).ok();
-    }
-    Ok(Done { text, approval: outcome.changed.then_some(approval), loosens: false })
 }
 
 fn switch(
@@ -234,8 +177,11 @@ fn write(
     context: &Context,
     AddArguments { name, description, content, when_to_use, replace }: AddArguments,
 ) -> Result<Done> {
-    let findings =
-        skillhelm_review::review(skillhelm_format::SKILL_FILE, format!("{description}\n{content}").as_bytes(), false);
+    let findings = skillhelm_review::review(
+        skillhelm_format::SKILL_FILE,
+        format!("{description}\n{when_to_use}\n{content}").as_bytes(),
+        false,
+    );
     if findings.iter().any(|finding| finding.severity == skillhelm_review::Severity::High) {
         return Err(crate::install::needs_consent(&name));
     }
@@ -260,70 +206,4 @@ fn write(
     let created =
         create::create(call, create::Create { form, replace, context: context.clone(), ..create::Create::default() })?;
     report(call, context, &created.outcome, &[name], approval)
-}
-
-fn import(
-    call: &Call<'_>,
-    ImportArguments { source, names, replace, page }: ImportArguments,
-    request: &mut ToolCall,
-) -> Result<Done> {
-    let folder = request.context.folder.as_ref().or(request.context.workspace.as_ref());
-    // A relative path means the conversation's folder, not the engine's.
-    let beside = folder
-        .map(|folder| std::path::Path::new(folder).join(&source))
-        .filter(|path| source.starts_with('.') || path.exists());
-    let source = beside.map_or(source, |path| path.to_string_lossy().into_owned());
-    let id = match request.preview.clone() {
-        Some(id) => id,
-        None => preview::open(call, preview::OpenSource { source, folder: None, skills: names.clone() })?.id,
-    };
-    request.preview = Some(id.clone());
-    let context = request.context.clone();
-    let preview =
-        preview::list(call, preview::ListSource { id: id.clone(), context: context.clone(), ..Default::default() })?;
-    if names.is_empty() {
-        let (offset, mut text) = page_of(page, preview.skills.len());
-        for offer in preview.skills.iter().skip(offset).take(PAGE) {
-            let flags = [
-                offer.obstacle.as_ref().map(|cause| format!("cannot be installed: {}", cause.en)),
-                offer.clash.as_ref().map(|_| "name taken".to_owned()),
-                (!offer.scripts.is_empty()).then(|| format!("{} scripts", offer.scripts.len())),
-                offer
-                    .findings
-                    .first()
-                    .filter(|finding| finding.severity == skillhelm_review::Severity::High)
-                    .map(|_| "high finding: only the user can install it".to_owned()),
-            ];
-            let flags: String = flags.into_iter().flatten().map(|flag| format!(" [{flag}]")).collect();
-            writeln!(text, "- {}{flags} {}", offer.name, brief(&offer.description)).ok();
-        }
-        return Ok(Done::answer(text + "Nothing was installed. Call again with names to install."));
-    }
-    if let Some(name) = preview.absent.first() {
-        return Err(
-            Class::NotFound.error("unknown-skill", text!("The source has no skill {name}.", "来源中没有技能 {name}。"))
-        );
-    }
-    let chosen: Vec<_> = preview.skills.iter().filter(|offer| offer.selected).collect();
-    let describe = |offer: &&preview::Offer| {
-        let (name, scripts) = (&offer.name, offer.scripts.join(", "));
-        let skill = if scripts.is_empty() {
-            text!("{name} (no scripts)", "{name}（无脚本）")
-        } else {
-            text!("{name} (scripts: {scripts})", "{name}（脚本：{scripts}）")
-        };
-        if offer.clash.is_some() {
-            text!("<>, replacing yours", "<>，替换你的同名技能").with(&skill)
-        } else {
-            skill
-        }
-    };
-    let (en, zh): (Vec<_>, Vec<_>) = chosen.iter().map(describe).map(|text| (text.en, text.zh)).unzip();
-    let approval = text!("Install from {}: <>.", "从 {} 安装：<>。", preview.title)
-        .with(&Text { en: en.join("; "), zh: zh.join("；") });
-    let picks =
-        chosen.iter().map(|offer| add::Pick { path: offer.path.clone(), replace, ..add::Pick::default() }).collect();
-    let installed =
-        add::install(call, add::Install { id, picks, context: context.clone(), ..add::Install::default() })?;
-    report(call, &context, &installed.outcome, &installed.installed, approval)
 }

@@ -1,5 +1,7 @@
 //! The chat tools. A call is first prepared, which either answers it or says what the user must approve.
 
+mod answer;
+mod import;
 mod manager;
 pub mod on_demand;
 
@@ -66,8 +68,8 @@ pub fn prepare(call: &Call<'_>, mut request: ToolCall) -> Result<Prepared> {
     }
     request.preview = None;
     Ok(match manager::perform(&call.dry(), &mut request)? {
-        manager::Done { text, approval: None, .. } => Prepared::Answer { text },
-        manager::Done { approval: Some(reason), loosens, .. } => {
+        answer::Done { text, approval: None, .. } => Prepared::Answer { text },
+        answer::Done { approval: Some(reason), loosens, .. } => {
             Prepared::Approval { reason, needs_user: loosens, call: Box::new(request) }
         }
     })

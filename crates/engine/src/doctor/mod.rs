@@ -2,15 +2,17 @@
 
 mod examine;
 mod treatment;
+mod warnings;
 
 use std::path::PathBuf;
 
-pub(crate) use examine::{DISABLED_FILE, advice, problems};
+pub(crate) use examine::{DISABLED_FILE, problems};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use skillhelm_format::Problem;
 use skillhelm_message::{Result, Text, text};
 use ts_rs::TS;
+pub(crate) use warnings::advice;
 
 use crate::{
     Call, Context, Outcome,
@@ -66,7 +68,7 @@ pub fn diagnose(call: &Call<'_>, Diagnose { context, skip_warnings }: Diagnose) 
         .skills
         .par_iter()
         .filter(|skill| !skip_warnings && !skill.is_read_only())
-        .flat_map_iter(examine::warnings)
+        .flat_map_iter(warnings::of)
         .collect();
     warnings.sort_by_key(|report| report.problem.code == "specification");
     let rescued = text!(

@@ -38,6 +38,14 @@ pub struct FileText {
     pub hash: Option<String>,
 }
 
+impl FileText {
+    pub fn required_text(&self) -> Result<&str> {
+        let message =
+            text!("That file is binary, not UTF-8, or over 2 MB.", "该文件是二进制文件、不是 UTF-8，或超过 2 MB。");
+        self.text.as_deref().ok_or_else(|| Class::Invalid.error("not-text", message))
+    }
+}
+
 pub(crate) fn no_such_file(file: &str) -> Error {
     Class::NotFound.error("unknown-file", text!("The skill has no file {file:?}.", "该技能中没有文件 {file:?}。"))
 }

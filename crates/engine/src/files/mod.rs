@@ -4,10 +4,12 @@ pub mod browse;
 pub mod changes;
 pub(crate) mod content;
 pub mod create;
+pub mod draft;
 pub mod edit;
 pub mod labels;
 pub mod placement;
 pub mod remove;
+pub(crate) mod seed;
 pub mod trash;
 pub mod versions;
 

@@ -10,8 +10,11 @@ use ts_rs::TS;
 use super::trash::{Trashed, Trashing};
 use crate::{
     Call, Outcome,
-    agents::{links::Linker, skills_lock::SkillsLock},
-    library::{Source, targets::Targets},
+    agents::{
+        links::{Linker, place_of},
+        skills_lock::SkillsLock,
+    },
+    library::{Located, Source, targets::Targets},
     team::lock::ProjectLock,
 };
 
@@ -25,15 +28,17 @@ pub struct Removed {
 pub fn remove(call: &Call<'_>, targets: Targets) -> Result<Removed> {
     call.refuse_model_shell(Some("skills_manager_remove"))?;
     let mut plan = call.store.plan()?;
-    let (_, mut skills) = targets.locate(call)?;
+    let (library, mut skills) = targets.locate(call)?;
     let stored = call.stored()?;
-    let is_named = |skill: &crate::library::Located| targets.names.iter().any(|name| name == skill.name());
+    let by_path: HashSet<String> = targets.by_path(call, &library)?.iter().map(Located::id).collect();
+    let is_named =
+        |skill: &Located| targets.names.iter().any(|name| name == skill.name()) && !by_path.contains(&skill.id());
     // "All that are shown" means those that can be removed without a second thought.
     skills.retain(|skill| targets.matching.is_none() || skill.root.source.is_own() || is_named(skill));
     let mut links = Linker::new(call).links_by_target();
     let (mut skills_lock, mut project_locks) = (SkillsLock::load(&call.environment), BTreeMap::new());
     let (mut trashing, mut notes) = (Trashing::default(), Vec::new());
-    let places: HashSet<_> = skills.iter().map(|skill| crate::agents::links::place_of(&skill.path())).collect();
+    let places: HashSet<_> = skills.iter().map(|skill| place_of(&skill.path())).collect();
     for skill in &skills {
         skill.check_writable()?;
         let (name, path) = (skill.name(), skill.path());
@@ -55,7 +60,7 @@ pub fn remove(call: &Call<'_>, targets: Targets) -> Result<Removed> {
         let mut trashed = Trashed {
             name: name.to_owned(),
             description: skill.entry.header().map(|header| header.description.clone()).unwrap_or_default(),
-            links: links.remove(&crate::agents::links::place_of(&path)).unwrap_or_default(),
+            links: links.remove(&place_of(&path)).unwrap_or_default(),
             rules: stored.policy.rules_for(name).map(|(scope, rule)| (scope.clone(), rule)).collect(),
             from: path,
             ..Trashed::default()

@@ -1,6 +1,9 @@
 //! The trash: plain folders under the state folder, never emptied except by the user.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 use skillhelm_fs::exists;
@@ -95,7 +98,7 @@ pub struct TrashRefs {
 
 fn chosen(call: &Call<'_>, ids: &[String]) -> Result<(Vec<(String, Trashed)>, Text)> {
     let all = newest_first(call)?;
-    let index: std::collections::HashMap<&str, usize> = all
+    let index: HashMap<&str, usize> = all
         .iter()
         .enumerate()
         .rev()
@@ -106,7 +109,7 @@ fn chosen(call: &Call<'_>, ids: &[String]) -> Result<(Vec<(String, Trashed)>, Te
             Class::NotFound.error("not-in-trash", text!("{id} is not in the trash.", "回收站中没有 {id}。"))
         })
     };
-    let positions: std::collections::BTreeSet<usize> = ids.iter().map(find).collect::<Result<_>>()?;
+    let positions: BTreeSet<usize> = ids.iter().map(find).collect::<Result<_>>()?;
     let chosen: Vec<_> = positions.into_iter().map(|position| all[position].clone()).collect();
     let names = Text::skills(&chosen.iter().map(|(_, trashed)| &trashed.name).collect::<Vec<_>>());
     Ok((chosen, names))
@@ -116,8 +119,17 @@ pub fn restore(call: &Call<'_>, TrashRefs { ids }: TrashRefs) -> Result<Outcome>
     call.refuse_model_shell(None)?;
     let mut plan = call.store.plan()?;
     let (entries, names) = chosen(call, &ids)?;
+    let mut places = HashSet::new();
+    if let Some((_, Trashed { name, from, .. })) = entries.iter().find(|(_, trashed)| !places.insert(&trashed.from)) {
+        let from = from.display();
+        let message =
+            text!("The trash has {name} more than once, from {from}.", "回收站中有多个来自 {from} 的 {name}。");
+        return Err(Class::Conflict
+            .error("in-the-way", message)
+            .hint(text!("Restore just one of them.", "请只恢复其中一个。")));
+    }
     let mut skills_lock = SkillsLock::load(&call.environment);
-    let mut project_locks = std::collections::BTreeMap::new();
+    let mut project_locks = BTreeMap::new();
     for (place, trashed) in &entries {
         let place = Path::new(place);
         plan.relocate(place, &trashed.from);

@@ -5,7 +5,7 @@ use skillhelm_message::{Class, Result, text};
 use ts_rs::TS;
 
 use super::session;
-use crate::{Call, Context, chat, files::create};
+use crate::{Call, Context, chat, files::seed};
 
 /// The plugin's options, as a profile gives them.
 #[derive(Debug, Deserialize)]
@@ -13,7 +13,7 @@ use crate::{Call, Context, chat, files::create};
 struct Options {
     tools: bool,
     github_token: Option<String>,
-    skills: Vec<create::Seed>,
+    skills: Vec<seed::Seed>,
 }
 
 impl Default for Options {
@@ -45,6 +45,6 @@ pub fn start(call: &Call<'_>, Start { options }: Start) -> Result<Started> {
     *call.github_token.lock() = options.github_token;
     // A damaged state is reported by every later call; it must not keep the tools from the model.
     session::forget_unstarted(call, skillhelm_state::now()).ok();
-    *call.start_fault.lock() = create::seed(call, options.skills).err();
+    *call.start_fault.lock() = seed::seed(call, options.skills).err();
     Ok(Started { tools: if options.tools { chat::tools() } else { Vec::new() }, last_used: session::last_used(call) })
 }

@@ -1,22 +1,20 @@
 //! Whether installed skills' sources have moved on. No skill is changed.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use skillhelm_message::{Class, Result, Text, text};
-use skillhelm_source::{Address, Fetched};
+use skillhelm_source::Fetched;
 use ts_rs::TS;
 
 use super::{
     delivered, foreign_hash,
     origin::{Check, Origin, Status},
+    sources::Sources,
 };
 use crate::{
-    Call, Engine, Outcome,
+    Call, Engine,
     agents::skills_lock::SkillsLock,
     files::content::{Blobs, tree_of},
     library::{Library, Located, Source, targets::Targets},
@@ -49,47 +47,6 @@ impl Engine {
             Some(Tracked { skill: skill.clone(), origin: origin? })
         };
         skills.filter_map(track).collect()
-    }
-}
-
-/// Fetches each source and ref once, however many skills came from it.
-pub(crate) struct Sources(HashMap<(String, Option<String>), Result<Arc<Fetched>>>);
-
-impl Sources {
-    /// Each wanted item is a source, a ref and a folder.
-    pub fn fetch<'a>(
-        call: &Call<'_>,
-        wanted: impl Iterator<Item = (&'a str, Option<&'a str>, &'a str)>,
-    ) -> Result<Self> {
-        let mut folders: HashMap<(String, Option<String>), &str> = HashMap::new();
-        for (source, reference, folder) in wanted {
-            let common = folders.entry((source.to_owned(), reference.map(str::to_owned))).or_insert(folder);
-            while !common.is_empty() && !format!("{folder}/").starts_with(&format!("{common}/")) {
-                *common = common.rsplit_once('/').map_or("", |(parent, _)| parent);
-            }
-        }
-        let network = call.network()?;
-        let fetch = |(key, folder): ((String, Option<String>), &str)| {
-            let address = call
-                .address(&key.0)
-                .and_then(|address| Address::exact(address.place, key.1.clone(), folder.to_owned()));
-            (key, address.and_then(|address| network.fetch(&address, call.monitor)).map(Arc::new))
-        };
-        // A pool of its own: downloads wait on the network, and must not hold the threads that scans need.
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(folders.len().clamp(1, 6))
-            .build()
-            .map_err(std::io::Error::other)?;
-        let fetched = pool.install(|| folders.into_par_iter().map(fetch).collect());
-        call.monitor.check_cancelled()?;
-        Ok(Self(fetched))
-    }
-
-    pub fn get(&self, source: &str, reference: Option<&str>) -> Result<Arc<Fetched>> {
-        self.0
-            .get(&(source.to_owned(), reference.map(str::to_owned)))
-            .cloned()
-            .unwrap_or_else(|| Err(skillhelm_message::Error::cancelled()))
     }
 }
 
@@ -231,26 +188,4 @@ impl Call<'_> {
             check_all(self, &tracked).ok();
         }
     }
-}
-
-#[derive(Debug, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct Pin {
-    pub skills: Targets,
-    pub pinned: bool,
-}
-
-/// A pinned skill is still checked, but never updated.
-pub fn pin(call: &Call<'_>, Pin { skills, pinned }: Pin) -> Result<Outcome> {
-    let tracked = if skills.is_empty() { Vec::new() } else { chosen(call, &skills)? };
-    let mut writer = call.store.write()?;
-    for Tracked { skill, origin } in &tracked {
-        writer.set(&skill.id(), "", Some(&Origin { pinned, ..origin.clone() }))?;
-    }
-    let names = Text::skills(&tracked.iter().map(|tracked| tracked.skill.name()).collect::<Vec<_>>());
-    call.commit_settings(
-        writer,
-        "pin",
-        if pinned { text!("Pinned <>", "已固定 <>") } else { text!("Unpinned <>", "已取消固定 <>") }.with(&names),
-    )
 }

@@ -1,12 +1,16 @@
 //! Bringing skills in from sources, and keeping them up to date.
 
 pub mod add;
+pub mod apply;
 pub mod check;
 pub(crate) mod delivered;
 pub(crate) mod foreign_hash;
 mod merge;
+pub mod offers;
 pub mod origin;
+pub mod pin;
 pub mod preview;
+pub(crate) mod sources;
 pub mod store;
 pub mod update;
 

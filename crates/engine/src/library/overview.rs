@@ -13,10 +13,9 @@ use ts_rs::TS;
 
 use super::{Source, mode_name, why_no_skills};
 use crate::{
-    Call, doctor,
+    Call, InContext, doctor,
     policy::{
         budget,
-        missing::InContext,
         mode_manager::{ModeManagerChange, offs_to_hand_over},
     },
 };

@@ -10,7 +10,8 @@ use ts_rs::TS;
 
 use super::{
     Library, Skill,
-    listing::{self, Filter, Item, List, Row},
+    filter::Filter,
+    listing::{self, Item, List, Row},
 };
 use crate::{Call, Context, Engine, files::labels::Label, stored::Stored};
 

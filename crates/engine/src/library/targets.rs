@@ -6,7 +6,7 @@ use serde::Deserialize;
 use skillhelm_message::Result;
 use ts_rs::TS;
 
-use super::{Library, Located, SkillRef, listing::Filter};
+use super::{Library, Located, SkillRef, filter::Filter};
 use crate::{Call, Context};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -29,14 +29,21 @@ impl Targets {
         self.names.is_empty() && self.paths.is_empty() && self.matching.is_none()
     }
 
+    pub(crate) fn by_path(&self, call: &Call<'_>, library: &Library) -> Result<Vec<Located>> {
+        let reference = |path: &String| SkillRef { path: Some(path.clone()), ..SkillRef::default() };
+        self.paths.iter().map(|path| library.locate(call, &reference(path))).collect()
+    }
+
     /// Each of them once, as it is on disk now.
     pub(crate) fn locate(&self, call: &Call<'_>) -> Result<(Library, Vec<Located>)> {
         let situation = call.situation(&self.context)?;
         let library = call.fresh_library(&situation);
-        let by_name = self.names.iter().map(|name| SkillRef { name: Some(name.clone()), ..SkillRef::default() });
-        let by_path = self.paths.iter().map(|path| SkillRef { path: Some(path.clone()), ..SkillRef::default() });
-        let mut found: Vec<Located> =
-            by_name.chain(by_path).map(|reference| library.locate(call, &reference)).collect::<Result<_>>()?;
+        let mut found = self.by_path(call, &library)?;
+        let placed: HashSet<String> = found.iter().map(|skill| skill.name().to_owned()).collect();
+        // Beside a name, a path says which skill of that name is meant.
+        for name in self.names.iter().filter(|name| !placed.contains(*name)) {
+            found.push(library.locate(call, &SkillRef { name: Some(name.clone()), ..SkillRef::default() })?);
+        }
         if let Some(filter) = &self.matching {
             found.extend(
                 filter

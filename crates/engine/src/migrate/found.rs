@@ -15,13 +15,12 @@ use crate::{
     doctor::DISABLED_FILE,
     files::{
         content::{Blobs, inner_path, nodes_in, read_nodes},
-        create::Seed,
         placement::Placement,
+        seed::Seed,
     },
     install::origin::Origin,
     library::Library,
     scan::Content,
-    team::lock::read_foreign_json,
 };
 
 pub(super) enum Thing {
@@ -111,7 +110,7 @@ impl Survey<'_> {
     }
 
     fn mode_skills(&mut self, folder: &Path) -> Result<()> {
-        let state = read_foreign_json(&folder.join("state.json"))?;
+        let state = crate::outside_file::read_json(&folder.join("state.json"))?;
         for (mode, lists) in fields(&state["presets"]) {
             for (list, state) in [("off", State::Off), ("manual", State::Manual), ("model", State::Model)] {
                 strings(&lists[list]).into_iter().for_each(|name| self.rule(Scope::Mode(mode.clone()), name, state));
@@ -223,7 +222,8 @@ impl Survey<'_> {
     }
 
     fn switches(&mut self, file: &Path) -> Result<()> {
-        for (name, entry) in fields(&read_foreign_json(file)?["skills"]).filter(|(_, entry)| entry["liveFile"] == true)
+        for (name, entry) in
+            fields(&crate::outside_file::read_json(file)?["skills"]).filter(|(_, entry)| entry["liveFile"] == true)
         {
             self.rule(
                 Scope::Global,

@@ -13,7 +13,7 @@ use ts_rs::TS;
 
 use super::facts;
 use crate::{
-    Call, Context, Engine, Outcome,
+    Call, Context, Engine, InContext, Outcome,
     library::{Library, Skill},
     scan::Shape,
 };
@@ -130,13 +130,6 @@ impl Engine {
         };
         Ok(gone.map(describe).collect())
     }
-}
-
-#[derive(Debug, Default, Deserialize, TS)]
-#[serde(default, deny_unknown_fields)]
-pub struct InContext {
-    #[ts(as = "Option<_>", optional)]
-    pub context: Context,
 }
 
 pub fn list(call: &Call<'_>, InContext { context }: InContext) -> Result<Vec<MissingSkill>> {

@@ -11,7 +11,7 @@ use ts_rs::TS;
 use super::{facts, judge::Judge, set::targets};
 use crate::{
     Call, Context, Outcome,
-    library::{Library, listing::Filter},
+    library::{Library, filter::Filter},
 };
 
 #[derive(Debug, Default, Deserialize, TS)]

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Call, Context, Outcome,
     context::Situation,
-    library::{Library, listing::Filter},
+    library::{Library, filter::Filter},
 };
 
 /// A state by name, or what a switch asks for.

@@ -6,11 +6,10 @@ use skillhelm_message::{Class, Result, Text, text};
 use skillhelm_source::Fetched;
 use ts_rs::TS;
 
-use super::lock::{Locked, ProjectLock, content_hash, read_foreign_json};
+use super::lock::{Locked, ProjectLock, content_hash};
 use crate::{
-    Call, Outcome,
-    install::{check::Sources, delivered, foreign_hash, origin::Origin},
-    policy::missing::InContext,
+    Call, InContext, Outcome,
+    install::{delivered, foreign_hash, origin::Origin, sources::Sources},
 };
 
 pub(super) const FOREIGN_LOCK: &str = "skills-lock.json";
@@ -38,7 +37,7 @@ fn lock_entry(fetched: &Fetched, name: &str, origin: &Origin) -> Result<(Origin,
 pub fn adopt(call: &Call<'_>, InContext { context }: InContext) -> Result<Adopted> {
     call.refuse_model_shell(None)?;
     let project = call.project(&call.situation(&context)?)?;
-    let foreign = read_foreign_json(&project.join(FOREIGN_LOCK))?;
+    let foreign = crate::outside_file::read_json(&project.join(FOREIGN_LOCK))?;
     let entries = foreign["skills"].as_object().ok_or_else(|| super::sync::no_lock(&project, FOREIGN_LOCK))?;
     let origin = |entry| {
         let mut origin = Origin::from_skills_lock(entry, "computedHash")?;

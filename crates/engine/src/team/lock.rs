@@ -8,17 +8,17 @@ use std::{
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use skillhelm_format::{SkillName, as_text};
-use skillhelm_message::{Class, Error, Result, text};
+use skillhelm_message::{Result, Text, text};
 use skillhelm_state::Plan;
 
 use crate::{
     files::content::Blobs,
     install::{foreign_hash::hex, origin::Origin},
+    outside_file::{read_text, unreadable},
 };
 
 pub(crate) const LOCK_FILE: &str = "skillhelm.lock";
 const FORMAT: u32 = 1;
-const LARGEST: u64 = 16 << 20;
 
 /// Left behind by running or browsing a skill, and no edit of it.
 const LITTER: [&str; 3] = ["__pycache__", ".DS_Store", "Thumbs.db"];
@@ -99,62 +99,27 @@ pub(crate) struct ProjectLock {
     pub exists: bool,
 }
 
-fn unreadable(path: &Path, line: Option<usize>, cause: &str) -> Error {
-    let place = line.map_or_else(|| path.display().to_string(), |line| format!("{}:{line}", path.display()));
-    Class::Conflict.error(
-        "lock-unreadable",
-        text!("{place}: {cause}. The file was left as it is.", "{place}：{cause}。文件保持原样。"),
-    )
-}
-
-/// A lock's text, or `None` if there is no such file.
-fn read_text(path: &Path) -> Result<Option<String>> {
-    match path.metadata() {
-        Err(error) if skillhelm_fs::is_absent(&error) => return Ok(None),
-        Ok(found) if !found.is_file() || found.len() > LARGEST => {
-            return Err(unreadable(path, None, "not a file of at most 16 MB"));
-        }
-        _ => {}
-    }
-    let text = skillhelm_format::decode(&fs_err::read(path)?).0.into_owned();
-    match text.lines().position(|line| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)))
-    {
-        None => Ok(Some(text)),
-        Some(index) => {
-            let (path, line) = (path.display(), index + 1);
-            let message =
-                text!("{path} has a merge conflict marker at line {line}.", "{path} 的第 {line} 行有合并冲突标记。");
-            Err(Class::Conflict
-                .error("lock-conflict", message)
-                .hint(text!("Resolve the conflict first.", "请先解决冲突。")))
-        }
-    }
-}
-
-/// Another tool's JSON file; `null` if there is none.
-pub(crate) fn read_foreign_json(path: &Path) -> Result<serde_json::Value> {
-    let parse = |text: String| {
-        serde_json::from_str(&text).map_err(|error| unreadable(path, Some(error.line()), &error.to_string()))
-    };
-    read_text(path)?.map_or(Ok(serde_json::Value::Null), parse)
-}
-
 impl ProjectLock {
     pub fn load(project: &Path) -> Result<Self> {
         let path = project.join(LOCK_FILE);
         let text = read_text(&path)?;
         let parse = |text: &String| {
             let line = |error: &toml::de::Error| error.span().map(|span| text[..span.start].matches('\n').count() + 1);
-            toml::from_str::<Content>(text).map_err(|error| unreadable(&path, line(&error), error.message()))
+            toml::from_str::<Content>(text)
+                .map_err(|error| unreadable(&path, line(&error), &Text::verbatim(error.message())))
         };
         let Content { version, skills } =
             text.as_ref().map_or(Ok(Content { version: FORMAT, skills: BTreeMap::new() }), parse)?;
         if version != FORMAT {
-            return Err(unreadable(&path, None, &format!("version {version} needs a newer Skillhelm")));
+            return Err(unreadable(
+                &path,
+                None,
+                &text!("version {version} needs a newer Skillhelm", "版本 {version} 需要更新的 Skillhelm"),
+            ));
         }
         // A name becomes a folder, so this is what keeps a lock from writing anywhere else.
         if let Some(name) = skills.keys().find(|name| SkillName::new(name).is_err()) {
-            return Err(unreadable(&path, None, &format!("{name:?} is not a skill name")));
+            return Err(unreadable(&path, None, &text!("{name:?} is not a skill name", "{name:?} 不是有效的技能名称")));
         }
         Ok(Self { project: project.to_owned(), as_loaded: skills.clone(), skills, exists: text.is_some() })
     }

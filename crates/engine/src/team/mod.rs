@@ -2,4 +2,5 @@
 
 pub mod adopt;
 pub(crate) mod lock;
+pub mod status;
 pub mod sync;

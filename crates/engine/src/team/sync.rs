@@ -1,121 +1,26 @@
 //! Making a checkout match its lock. The lock itself is never rewritten here.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use skillhelm_message::{Class, Result, Text, text};
 use skillhelm_review::Severity;
 use ts_rs::TS;
 
-use super::lock::{LOCK_FILE, ProjectLock, content_hash};
+use super::{
+    lock::{LOCK_FILE, ProjectLock, content_hash},
+    status::{Difference, Drift, SyncStatus, differences, status},
+};
 use crate::{
-    Call, Context, Outcome,
+    Call, Context, InContext, Outcome,
     files::{
-        content::{Blobs, nodes_in, read_nodes, tree_of, write_all},
+        content::{Blobs, tree_of, write_all},
         placement::project_root,
         trash::{Trashed, Trashing},
     },
-    install::{check::Sources, delivered, needs_consent, origin::Origin},
-    policy::missing::InContext,
+    install::{delivered, needs_consent, origin::Origin, sources::Sources},
     review::{self, SkillFinding},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
-#[serde(rename_all = "lowercase")]
-pub enum Drift {
-    Missing,
-    /// As an earlier lock had it, unedited.
-    Outdated,
-    /// Neither what the lock says nor what was installed: somebody's work, which `sync` leaves.
-    Edited,
-    /// Installed by an earlier lock, unedited, and in this one no longer.
-    Dropped,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct Difference {
-    pub name: String,
-    pub status: Drift,
-    pub description: Text,
-    pub source: String,
-}
-
-#[derive(Debug, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct SyncStatus {
-    pub project: PathBuf,
-    pub has_lock: bool,
-    pub locked: usize,
-    pub differences: Vec<Difference>,
-    /// The `skills` command's project lock is there, and ours is not.
-    pub can_adopt: bool,
-}
-
-/// The hash of a real folder. A link or a file in its place has none that any lock could hold.
-fn hash_at(folder: &Path) -> Option<String> {
-    let found = folder.symlink_metadata().ok()?;
-    Some(
-        found
-            .is_dir()
-            .then(|| nodes_in(folder).and_then(read_nodes).ok())
-            .flatten()
-            .map(|blobs| content_hash(&blobs))
-            .unwrap_or_default(),
-    )
-}
-
-fn differences(call: &Call<'_>, lock: &ProjectLock, root: &Path) -> Result<Vec<Difference>> {
-    let stored = call.stored()?;
-    let installed_hash = |name: &str| stored.origins.get(&*root.join(name).to_string_lossy())?.locked_hash.as_ref();
-    let difference = |name: &str, status, source: &str| Difference {
-        name: name.to_owned(),
-        status,
-        source: source.to_owned(),
-        description: match status {
-            Drift::Missing => text!("in the lock, but not installed", "在锁文件中，但尚未安装"),
-            Drift::Outdated => text!("not the locked version", "不是锁定的版本"),
-            Drift::Edited => {
-                text!("differs from the lock; sync leaves edits alone", "与锁文件不一致；同步不会覆盖本地修改")
-            }
-            Drift::Dropped => text!("no longer in the lock", "已不在锁文件中"),
-        },
-    };
-    let locked = lock.skills.par_iter().filter_map(|(name, locked)| {
-        let status = match hash_at(&root.join(name)) {
-            None => Drift::Missing,
-            Some(hash) if hash == locked.hash => return None,
-            Some(hash) if installed_hash(name) == Some(&hash) => Drift::Outdated,
-            Some(_) => Drift::Edited,
-        };
-        Some(difference(name, status, &locked.source))
-    });
-    let mut all: Vec<Difference> = locked.collect();
-    for (id, origin) in stored.origins.iter().filter(|(id, _)| lock.exists && Path::new(id).parent() == Some(root)) {
-        let name = Path::new(id).file_name().unwrap_or_default().to_string_lossy();
-        if !lock.skills.contains_key(&*name)
-            && origin.locked_hash.is_some()
-            && hash_at(Path::new(id)) == origin.locked_hash
-        {
-            all.push(difference(&name, Drift::Dropped, &origin.source));
-        }
-    }
-    all.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(all)
-}
-
-/// Uses no network and changes nothing.
-pub fn status(call: &Call<'_>, InContext { context }: InContext) -> Result<SyncStatus> {
-    let project = call.project(&call.situation(&context)?)?;
-    let lock = ProjectLock::load(&project)?;
-    Ok(SyncStatus {
-        has_lock: lock.exists,
-        locked: lock.skills.len(),
-        differences: if lock.exists { differences(call, &lock, &project_root(&project)?)? } else { Vec::new() },
-        can_adopt: !lock.exists && project.join(super::adopt::FOREIGN_LOCK).is_file(),
-        project,
-    })
-}
 
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
