@@ -1,6 +1,8 @@
-// Pushes to open pages. They ride DSH's own socket: one more connection for each tab would starve the browser.
+// What reaches open pages over DSH's own socket: pushes, since one more connection for each tab would starve the
+// browser, and the list, since a keystroke's answer comes in half the time that HTTP takes.
 
 import { EventEmitter, on } from 'node:events'
+import type { List, Listing } from '../api.generated'
 import type { Push } from '../protocol'
 import type { Context } from './dsh'
 
@@ -11,13 +13,19 @@ export class Feed {
     this.events.emit('push', message)
   }
 
-  async mount(ctx: Context): Promise<void> {
+  async mount(ctx: Context, readList: (request: List) => Promise<Listing>): Promise<void> {
     const { Remote, TypertRemoteService } = await import('@deepseek-ai/dsh-typert-protocol')
     const { events } = this
     const unloaded = new AbortController()
     class SkillhelmFeed extends TypertRemoteService {
       constructor(context: unknown) {
         super(context, 'skillhelmFeed')
+      }
+
+      /** A stream of one, because DSH sends any other call over HTTP. */
+      @Remote({ mode: 'stream' })
+      async *list(request: List): AsyncGenerator<Listing> {
+        yield await readList(request)
       }
 
       @Remote({ mode: 'stream' })

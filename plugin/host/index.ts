@@ -1,6 +1,6 @@
 // The Cordis plugin: it wires the engine to DSH's registry, agents and routes.
 
-import type { Text, Tool } from '../api.generated'
+import type { List, Listing, Text, Tool } from '../api.generated'
 import { failureOf } from '../protocol'
 import { Conversations } from './conversations'
 import { type Context, isAgent, type Registry } from './dsh'
@@ -128,7 +128,9 @@ function start(ctx: Context, options: unknown): void {
     { prepend: true },
   )
 
-  ctx.inject(['connection'], (connected) => void feed.mount(connected).catch(warn))
+  const readList = (request: List): Promise<Listing> =>
+    ready().then(() => engine.call('list', request, { actor: 'page' }))
+  ctx.inject(['connection'], (connected) => void feed.mount(connected, readList).catch(warn))
   registerRoutes(ctx, {
     engine,
     feed,

@@ -1,6 +1,7 @@
 // The parts of DSH's web interface that the page uses. DSH publishes no types for this version.
 
 import type { ComponentType } from 'react'
+import type { List, Listing } from '../api.generated'
 import type { Push } from '../protocol'
 
 interface Sessions {
@@ -38,7 +39,7 @@ export interface Context {
   layout: { selectPanel(id: string | null): void }
   remote: {
     $mount(descriptors: object): unknown
-    skillhelmFeed: { watch(signal: AbortSignal): AsyncIterable<Push> }
+    skillhelmFeed: { watch(signal: AbortSignal): AsyncIterable<Push>; list(request: List): AsyncIterable<Listing> }
   }
   get(name: 'conversation'): { blocks?: { set(id: string, block: { reason: string } | undefined): void } } | undefined
   inject(names: string[], use: (context: Context) => void): void

@@ -11,7 +11,8 @@ impl Engine {
         self.store.folder().join("cache")
     }
 
-    /// Each version has its own files, since profiles may run different ones and the layout is not self-describing.
+    /// Each version has its own files, since profiles may run different ones. The layout is not self-describing, so a
+    /// cache whose layout changes within a version needs a new name.
     fn cache_file(&self, name: &str) -> PathBuf {
         self.cache_folder().join(env!("CARGO_PKG_VERSION")).join(name)
     }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::words::each_word;
+use crate::{vocabulary::Vocabulary, words::each_word};
 
 pub(crate) const FIELD_COUNT: usize = 4;
 pub(crate) const NAME: usize = 0;
@@ -37,7 +37,7 @@ pub(crate) struct Indexed {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Index {
-    pub(crate) words: Vec<String>,
+    pub(crate) words: Vocabulary,
     /// The words that occur in a name, which alone are matched despite a typo.
     pub(crate) name_words: BTreeSet<u32>,
     pub(crate) documents: FxHashMap<String, Indexed>,
@@ -54,15 +54,12 @@ impl Index {
         if stale.is_empty() {
             return false;
         }
-        let mut ids: FxHashMap<String, u32> = self.words.iter().cloned().zip(0..).collect();
+        let mut ids = self.words.ids();
         for batch in stale.chunks(BATCH) {
             let counted: Vec<_> = batch.par_iter().map(|position| count(&read(*position), &ids)).collect();
             for (position, Counted { lengths, mut postings, new_words }) in batch.iter().zip(counted) {
                 for (word, counts) in new_words {
-                    let word = *ids.entry(word).or_insert_with_key(|word| {
-                        self.words.push(word.clone());
-                        self.words.len() as u32 - 1
-                    });
+                    let word = *ids.entry(word).or_insert_with_key(|word| self.words.add(word));
                     postings.push(Posting { word, counts });
                 }
                 postings.shrink_to_fit();

@@ -7,7 +7,10 @@ mod index;
 mod kindred;
 mod query;
 mod scoring;
+mod snippet;
+mod vocabulary;
 mod words;
 
 pub use index::{Document, Index};
 pub use query::{Hit, Query};
+pub use snippet::Snippets;

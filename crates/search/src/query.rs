@@ -1,10 +1,9 @@
-use memchr::memmem::Finder;
 use rayon::prelude::*;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Index,
+    Index, Snippets,
     index::{BODY, FIELD_COUNT, Indexed, NAME},
     kindred,
     scoring::{Scoring, saturated},
@@ -16,9 +15,8 @@ const MAX_TERMS: usize = 64;
 const FILTER_TERMS: usize = 3;
 /// A task matches nearly every skill a little; this share of the best score is where the list ends.
 const WEAKEST_SHARE: f32 = 0.25;
-/// In characters.
-const SNIPPET_LENGTH: usize = 160;
-const SNIPPET_LEAD: usize = 36;
+/// Words of one stem share this many bytes at their start, so every word that is like a term contains the term's.
+const SHARED_START: usize = 3;
 /// With fewer documents for each, waking other threads takes longer than the work.
 const DOCUMENTS_PER_THREAD: usize = 2000;
 
@@ -84,7 +82,8 @@ impl Query {
 
     fn likeness(&self, term: &Term, word: &str) -> Option<Likeness> {
         let is_filter = self.terms.len() <= FILTER_TERMS;
-        let shares_start = word.len() > 2 && word.as_bytes().get(..3) == term.word.as_bytes().get(..3);
+        let shares_start =
+            word.as_bytes().first_chunk::<SHARED_START>().is_some_and(|start| term.word.as_bytes().starts_with(start));
         if word == term.word {
             Some(Likeness::Same)
         } else if shares_start && self.stemmer.stem(word) == term.stem {
@@ -99,20 +98,21 @@ impl Query {
 
     /// For each word of the vocabulary that is like some terms, which terms and how.
     fn expand(&self, index: &Index) -> FxHashMap<u32, Vec<(usize, Likeness)>> {
-        let per_term = self.terms.par_iter().with_min_len(FILTER_TERMS).enumerate().flat_map_iter(|(number, term)| {
-            let words = (0..).zip(&index.words);
-            let mut alike: Vec<_> = words.filter_map(|(id, word)| Some((id, self.likeness(term, word)?))).collect();
+        let per_term = self.terms.iter().enumerate().flat_map(|(number, term)| {
+            let candidates = index.words.containing(&term.word.as_bytes()[..term.word.len().min(SHARED_START)]);
+            let likeness = |id| Some((id, self.likeness(term, index.words.word(id))?));
+            let mut alike: Vec<_> = candidates.into_iter().filter_map(likeness).collect();
             let is_a_name = alike.iter().any(|(id, _)| index.name_words.contains(id));
             let is_known = alike.iter().any(|(_, likeness)| *likeness == Likeness::Same);
             if !is_a_name && (self.terms.len() <= FILTER_TERMS || !is_known) {
                 let allowed = [0, 0, 0, 1, 1, 1, 1, 1].get(term.word.chars().count()).copied().unwrap_or(2);
-                let is_near = |id: &&u32| strsim::osa_distance(&index.words[**id as usize], &term.word) <= allowed;
+                let is_near = |id: &&u32| strsim::osa_distance(index.words.word(**id), &term.word) <= allowed;
                 alike.extend(index.name_words.iter().filter(is_near).map(|id| (*id, Likeness::Typo)));
             }
             alike.into_iter().map(move |(id, likeness)| (id, (number, likeness)))
         });
         let mut expansion: FxHashMap<u32, Vec<_>> = FxHashMap::default();
-        for (id, term) in per_term.collect::<Vec<_>>() {
+        for (id, term) in per_term {
             expansion.entry(id).or_default().push(term);
         }
         expansion
@@ -124,7 +124,7 @@ impl Query {
             keys.enumerate().filter_map(|(position, key)| Some((position, index.documents.get(key)?))).collect();
         let scoring = Scoring::new(&documents);
         let expansion = self.expand(index);
-        let mut is_wanted = vec![false; index.words.len()];
+        let mut is_wanted = vec![false; index.words.size()];
         expansion.keys().for_each(|id| is_wanted[*id as usize] = true);
 
         let measure = |document: &Indexed| {
@@ -146,7 +146,7 @@ impl Query {
             documents.par_iter().with_min_len(DOCUMENTS_PER_THREAD).map(|(_, document)| measure(document)).collect();
         let mut hits = self.rank(&scoring, documents.iter().map(|(position, _)| *position), &measured);
         if self.terms.len() > FILTER_TERMS {
-            kindred::promote(&mut hits, &documents, &scoring, index.words.len());
+            kindred::promote(&mut hits, &documents, &scoring, index.words.size());
         }
         hits
     }
@@ -175,26 +175,7 @@ impl Query {
         hits
     }
 
-    /// The part of `body` around the line that has the most of the query's words.
-    pub fn snippet(&self, body: &str) -> Option<String> {
-        let finders: Vec<_> = self.terms.iter().map(|term| [&term.word, &term.stem].map(Finder::new)).collect();
-        let lowered = body.to_lowercase();
-        let scored = body.lines().zip(lowered.lines()).filter_map(|(line, lower)| {
-            let places = finders.iter().filter_map(|forms| forms.iter().find_map(|form| form.find(lower.as_bytes())));
-            let (count, first) = places.fold((0, usize::MAX), |(count, first), place| (count + 1, first.min(place)));
-            (count > 0).then(|| (std::cmp::Reverse(count), &lower[..first], line))
-        });
-        let (_, before, line) = scored.min_by_key(|(count, ..)| *count)?;
-        Some(excerpt(line, before.chars().count()))
+    pub fn snippets(&self) -> Snippets {
+        Snippets::new(self.terms.iter().map(|term| [term.word.as_str(), &term.stem]))
     }
-}
-
-/// A line from shortly before `column`, starting at a word and without Markdown's list and heading marks.
-fn excerpt(line: &str, column: usize) -> String {
-    let start = column.saturating_sub(SNIPPET_LEAD);
-    let shown: String = line.chars().skip(start).take(SNIPPET_LENGTH).collect();
-    let partial_word = shown.chars().take(column - start).position(char::is_whitespace).filter(|_| start > 0);
-    let shown: String = shown.chars().skip(partial_word.unwrap_or(0)).collect();
-    let shown = shown.trim_start_matches(|c: char| c.is_whitespace() || "-*#>|".contains(c)).replace("**", "");
-    format!("{}{}", if start > 0 { "…" } else { "" }, shown.trim_end())
 }

@@ -45,8 +45,8 @@ fn copes_with_order_stems_parts_and_typos() {
 
 #[test]
 fn the_snippet_is_the_line_that_matches() {
-    assert_eq!(Query::new("Canary").snippet(SKILLS[0].2).as_deref(), Some("Then watch the canary metrics."));
-    let snippet = |line: &str| Query::new("canary").snippet(line).unwrap();
+    assert_eq!(Query::new("Canary").snippets().of(SKILLS[0].2).as_deref(), Some("Then watch the canary metrics."));
+    let snippet = |line: &str| Query::new("canary").snippets().of(line).unwrap();
     assert_eq!(snippet("- **Canary** first"), "Canary first");
     assert_eq!(snippet(&format!("{}a canary", "unbroken words ".repeat(4))), "…unbroken words unbroken words a canary");
 }

@@ -8,8 +8,9 @@ import {
   type UseQueryResult,
   useQuery,
 } from '@tanstack/react-query'
-import type { Progress } from '../../api.generated'
+import type { List, Listing, Progress } from '../../api.generated'
 import { API_PATH, JOB_HEADER, PAGE_HEADER, Refusal, type Routes } from '../../protocol'
+import type { Context } from '../dsh'
 
 export type Method = keyof Routes
 export type Request<M extends Method> = Routes[M]['request']
@@ -33,8 +34,15 @@ notifyManager.setScheduler(queueMicrotask)
 /** Who is waiting for the progress of which request. */
 export const jobs = new Map<string, (progress: Progress) => void>()
 
-/** While a switch is being saved, pushes are not followed: it reloads by itself, once its notice is up. */
-export const page = { language: 'en', switchesSaving: 0 }
+interface Page {
+  language: string
+  /** While a switch is being saved, pushes are not followed: it reloads by itself, once its notice is up. */
+  switchesSaving: number
+  /** Set while DSH's socket is up. */
+  socket?: Context['remote']['skillhelmFeed']
+}
+
+export const page: Page = { language: 'en', switchesSaving: 0 }
 
 export async function post(
   route: string,
@@ -73,7 +81,16 @@ export async function call<M extends Method>(
   request: Request<M>,
   options?: CallOptions,
 ): Promise<Answer<M>> {
-  return (await post(method, request, options)).json()
+  const listing = method === 'list' && page.socket && (await listOverSocket(request as List))
+  return listing ? (listing as Answer<M>) : (await post(method, request, options)).json()
+}
+
+async function listOverSocket(request: List): Promise<Listing | undefined> {
+  try {
+    for await (const listing of page.socket?.list(request) ?? []) return listing
+  } catch {
+    // Over HTTP, a refusal comes with its code and in both languages.
+  }
 }
 
 export interface ReadOptions {

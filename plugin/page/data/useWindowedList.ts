@@ -3,7 +3,8 @@ import { useState } from 'react'
 import type { Item, List, Listing } from '../../api.generated'
 import { queries, reading, useRead } from './api'
 
-const PAGE = 25
+/** A window's height of the library's rows, so that the first screen is one answer and no more. */
+const PAGE = Math.max(10, Math.ceil(window.innerHeight / 60))
 
 export interface WindowedList {
   /** The first page, which also has the totals. */
@@ -17,7 +18,7 @@ export interface WindowedList {
 const pageOf = (request: List, number: number): List => ({ ...request, offset: number * PAGE, limit: PAGE })
 
 /** Asks for a list's first page ahead of the drawing that needs it. */
-export const prefetchList = (request: List): void => void queries.prefetchQuery(reading('list', pageOf(request, 0)))
+export const prefetchList = (request: List): Promise<void> => queries.prefetchQuery(reading('list', pageOf(request, 0)))
 
 /** A list of any length, of which only the pages on screen are asked for. */
 export function useWindowedList(request: List): WindowedList {
@@ -33,7 +34,7 @@ export function useWindowedList(request: List): WindowedList {
       return (number === 0 ? first : later[numbers.indexOf(number)])?.data?.items[index % PAGE]
     },
     show(firstIndex, lastIndex) {
-      const [start, end] = [Math.floor(firstIndex / PAGE), Math.floor((lastIndex + PAGE / 5) / PAGE)]
+      const [start, end] = [Math.floor(firstIndex / PAGE), Math.floor((lastIndex + PAGE / 8) / PAGE)]
       if (start !== from || end !== to) setPages([start, end])
     },
   }

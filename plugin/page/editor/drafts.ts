@@ -23,5 +23,3 @@ export function setDraft(id: string, file: string, draft: Draft | undefined): vo
   const files = draft ? { ...others, [file]: draft } : others
   useDrafts.setState({ [id]: Object.keys(files).length > 0 ? files : undefined })
 }
-
-export const useHasDraft = (id: string): boolean => useDrafts((drafts) => drafts[id] !== undefined)

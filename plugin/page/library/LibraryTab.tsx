@@ -1,11 +1,12 @@
 import './library.css'
 import { ChevronDown, TriangleAlert } from 'lucide-react'
-import { type ReactNode, useCallback, useEffect, useState } from 'react'
-import type { Column, Cost, List, Listing, Overview, Scope } from '../../api.generated'
+import { type ReactNode, useCallback, useState } from 'react'
+import type { Column, Cost, Listing, Overview } from '../../api.generated'
 import { reload } from '../data/api'
 import { tokens, useText } from '../data/text'
-import { prefetchList, useWindowedList } from '../data/useWindowedList'
-import { setView, useView, type View } from '../data/view'
+import { useWindowedList } from '../data/useWindowedList'
+import { setView, useView } from '../data/view'
+import { useDrafts } from '../editor/drafts'
 import { NewSkillDialog } from '../editor/NewSkillDialog'
 import { StoreDialog } from '../sources/StoreDialog'
 import { Button } from '../ui/controls'
@@ -15,27 +16,19 @@ import { VirtualList } from '../ui/VirtualList'
 import { BulkActions } from './BulkActions'
 import { SkillRow } from './SkillRow'
 import { Toolbar } from './Toolbar'
+import { useShownRequest } from './useShownRequest'
 
 /** More modes than this do not fit as columns. */
 const MOST_COLUMNS = 4
 
-function requestFor({ filter, unfolded, sort, columns, project }: View) {
-  const mode = columns.startsWith('mode:') ? columns.slice('mode:'.length) : undefined
-  const scope: Scope = mode ? { mode } : 'global'
-  const context = { workspace: project, mode }
-  return { context, scope, filter: { ...filter, unfolded }, sort, perMode: columns === 'modes' } satisfies List
-}
-
 export function LibraryTab({ overview, workspaces }: { overview?: Overview; workspaces: string[] }): ReactNode {
   const t = useText()
-  const view = useView()
-  const { filter: chosen, sort, project, unfolded } = view
-  const request = requestFor(view)
-  const { context, scope, filter, perMode } = request
-  const { mode } = context
+  const request = useShownRequest()
+  const { context, scope, filter, sort, perMode } = request
+  const { unfolded = [], ...chosen } = filter
+  const mode = context.mode ?? undefined
+  const [open, drafts] = [useView((view) => view.open), useDrafts()]
   const { listing, error, itemAt, show } = useWindowedList(request)
-  // So that the engine searches while the keystroke is being drawn.
-  useEffect(() => useView.subscribe((next) => prefetchList(requestFor(next))), [])
   /** Each selected skill's name, by its id. */
   const [selected, setSelected] = useState<ReadonlyMap<string, string>>(new Map())
   const select = useCallback((id: string, name: string, isSelected: boolean) => {
@@ -52,6 +45,9 @@ export function LibraryTab({ overview, workspaces }: { overview?: Overview; work
             columns={listing?.columns ?? []}
             mode={mode}
             sources={overview?.sources}
+            workspace={context.workspace}
+            isOpen={open === item.id}
+            hasDraft={drafts[item.id] !== undefined}
             isSelected={selected.has(item.id)}
             onSelect={select}
           />
@@ -112,7 +108,7 @@ export function LibraryTab({ overview, workspaces }: { overview?: Overview; work
             label={t('Skills', '技能')}
             count={listing.length}
             rowHeight={62}
-            identity={JSON.stringify([chosen, sort, project])}
+            identity={JSON.stringify([chosen, sort, context.workspace])}
             onRange={show}
           >
             {draw}

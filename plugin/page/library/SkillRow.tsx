@@ -1,9 +1,8 @@
 import { memo, type ReactNode } from 'react'
-import type { Cell, Column, Row, Scope, SourceChoice } from '../../api.generated'
+import type { Cell, Column, Context, Row, Scope, SourceChoice } from '../../api.generated'
 import { setStates } from '../data/changes'
 import { tokens, useText } from '../data/text'
-import { openSkill, usePageContext, useView } from '../data/view'
-import { useHasDraft } from '../editor/drafts'
+import { openSkill } from '../data/view'
 import { StateSwitch } from '../scopes/StateControls'
 import { Button, Checkbox, Tag } from '../ui/controls'
 
@@ -13,13 +12,15 @@ interface SkillRowProps {
   columns: Column[]
   mode?: string
   sources?: SourceChoice[]
+  workspace: Context['workspace']
+  isOpen: boolean
+  hasDraft: boolean
   isSelected: boolean
   onSelect(id: string, name: string, isSelected: boolean): void
 }
 
-function Badges({ row, sources }: Pick<SkillRowProps, 'row' | 'sources'>): ReactNode {
+function Badges({ row, sources, hasDraft }: Pick<SkillRowProps, 'row' | 'sources' | 'hasDraft'>): ReactNode {
   const t = useText()
-  const hasDraft = useHasDraft(row.id)
   const source = sources?.find((choice) => choice.source === row.source)
   const { origin } = row
   const kinds = { github: 'GitHub', git: 'Git', download: t('Downloaded', '已下载'), local: t('Imported', '已导入') }
@@ -47,15 +48,14 @@ function Badges({ row, sources }: Pick<SkillRowProps, 'row' | 'sources'>): React
   )
 }
 
-export const SkillRow = memo(({ row, columns, mode, sources, isSelected, onSelect }: SkillRowProps): ReactNode => {
+export const SkillRow = memo((props: SkillRowProps): ReactNode => {
+  const { row, columns, mode, workspace, isOpen, isSelected, onSelect } = props
   const t = useText()
-  const context = usePageContext()
-  const isOpen = useView((view) => view.open === row.id)
   const control = (cell: Cell, scope: Scope, place: string): ReactNode => (
     <StateSwitch
       label={`${row.name}: ${place}`}
       cell={cell}
-      onWish={(to) => setStates({ names: [row.name], to, scope, context })}
+      onWish={(to) => setStates({ names: [row.name], to, scope, context: { workspace } })}
     />
   )
   const on = row.modes.filter((cell) => cell && cell.state !== 'off').length
@@ -70,7 +70,7 @@ export const SkillRow = memo(({ row, columns, mode, sources, isSelected, onSelec
         <span className="sh-inline">
           <strong className="sh-clip">{row.name}</strong>
           {row.displayName && <span className="sh-clip">{row.displayName}</span>}
-          <Badges row={row} sources={sources} />
+          <Badges {...props} />
         </span>
         <span className="sh-note sh-clip">{row.snippet ?? row.intro ?? row.description}</span>
       </button>

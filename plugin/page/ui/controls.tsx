@@ -61,9 +61,7 @@ export function Switch({ checked, label, onChange, ...rest }: SwitchProps): Reac
       aria-label={label}
       onClick={() => onChange(!checked)}
       {...rest}
-    >
-      <span className="sh-thumb" />
-    </button>
+    />
   )
 }
 

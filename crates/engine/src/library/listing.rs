@@ -149,7 +149,7 @@ pub fn list(call: &Call<'_>, request: List) -> Result<Listing> {
     }
     let matched = matches.len();
     let slots = request.filter.arrange(matches);
-    let (length, query) = (slots.len(), request.filter.query().map(Query::new));
+    let (length, snippets) = (slots.len(), request.filter.query().map(|text| Query::new(text).snippets()));
     let selection = stored.policy.selection(&target);
     let mode_cell = |skill, (situation, judge): &(Situation, Judge<'_>)| {
         judge.has(skill).then(|| judge.cell(skill, &Scope::Mode(situation.mode.clone().unwrap_or_default()), situation))
@@ -165,10 +165,10 @@ pub fn list(call: &Call<'_>, request: List) -> Result<Listing> {
             origin: origins.get(&skill.id()).map(|origin| origin.badge(stored.checks.get(&skill.id()))),
             chosen: selection.chooses(skill.name()),
             modes: judges.modes.iter().filter(|_| request.per_mode).map(|mode| mode_cell(skill, mode)).collect(),
-            snippet: query
+            snippet: snippets
                 .as_ref()
                 .filter(|_| in_text)
-                .and_then(|query| query.snippet(skillhelm_format::body(&skill.text()))),
+                .and_then(|snippets| snippets.of(skillhelm_format::body(&skill.text()))),
             ..Row::new(&stored, skill, judges.own.cell(skill, &target, &situation))
         })),
     };

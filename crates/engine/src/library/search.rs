@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{Call, Context, Engine, files::labels::Label, stored::Stored};
 
-const CACHE: &str = "search";
+const CACHE: &str = "search-index";
 const LONGEST_QUERY: usize = 4000;
 
 #[derive(Default)]
