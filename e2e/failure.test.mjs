@@ -34,6 +34,16 @@ describe('when the engine or its state fails', () => {
     expect((await (await dsh.create()).prompt('hi')).catalog).toEqual(['beta'])
   })
 
+  test('killed just after a switch, it does not serve the skill from before the switch', async () => {
+    const { dsh } = world
+    const [session, pid] = [await dsh.create(), dsh.enginePid()]
+    await session.prompt('hi')
+    const { operation } = await dsh.api('set', { names: ['beta'], to: 'off' })
+    process.kill(pid, 'SIGKILL')
+    expect((await session.prompt('go', [load('beta')])).catalog).toEqual([])
+    await expect.poll(() => dsh.api('undo', { id: operation }).catch(() => {})).toBeDefined()
+  })
+
   test('a damaged state file is reported and keeps its bytes, until doctor restores the last good copy', async () => {
     const { dsh, box } = world
     const state = path.join(box.dshHome, 'skillhelm/state.db')

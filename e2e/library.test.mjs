@@ -133,7 +133,7 @@ test('files are added, exported and deleted; the trash restores, and deletes for
   await world.dsh.api('remove', { names: ['fresh', 'old-one', 'old-two'] })
   await page.getByRole('searchbox', { name: 'Filter' }).fill('old-')
   await page.button('Restore 2 skills').click()
-  await page.notice('Restored old-')
+  await page.button('Restore 2 skills').waitFor({ state: 'detached' })
   for (const name of ['old-one', 'old-two']) fs.rmSync(path.join(world.box.skills, name), { recursive: true })
   await page.getByRole('searchbox', { name: 'Filter' }).clear()
   await page.button('Delete for good…').click()

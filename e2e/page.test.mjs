@@ -139,6 +139,19 @@ describe('the Skills page', () => {
     await world.dsh.api('undo')
   })
 
+  test("a search is answered over DSH's socket, and a refused one is explained", async () => {
+    const page = await open()
+    await page.route('**/api/skillhelm/list', (route) => route.abort())
+    const search = page.getByRole('searchbox', { name: 'Search skills' })
+    await search.fill('quokka')
+    await expect.poll(page.rows).toEqual(['hostile'])
+    await page.unroute('**/api/skillhelm/list')
+    await search.fill('word '.repeat(900))
+    await page.getByText('A search is at most 4000 bytes long.').waitFor()
+    await search.fill('')
+    await expect.poll(page.rows).toEqual(ALL)
+  })
+
   test('a failure to draw shows the error and Reload', async () => {
     const page = await world.tab()
     await page.route('**/api/skillhelm/overview', (route) => route.fulfill({ json: { skills: 1 } }))

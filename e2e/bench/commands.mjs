@@ -28,13 +28,17 @@ const DAY = [
   'versions fresh --restore 1',
   'tag --all --add mine',
   'export fresh',
+  'copy fresh',
   'share fresh',
   'agents',
   'unshare fresh',
   'remove fresh',
   'trash',
   'trash restore fresh',
+  'remove fresh-2',
+  'trash erase fresh-2',
   'doctor --warnings',
+  'doctor --fix',
   'review --all',
   'outdated',
   'pin probe',
@@ -43,6 +47,9 @@ const DAY = [
   'migrate',
   'log',
   'settings',
+  'store',
+  'completions zsh',
+  'setup',
 ]
 
 export async function commands({ folder, size }) {

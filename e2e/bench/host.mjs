@@ -7,19 +7,23 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { startDsh } from '../support/dsh.mjs'
 import { createHome } from '../support/home.mjs'
 import { load } from '../support/model.mjs'
+import { startSources } from '../support/sources.mjs'
+import { changingCalls, quietCalls } from './api.mjs'
 import { report, sampled, timed, timeProgram } from './measure.mjs'
-import { page } from './page.mjs'
+import { changingActions, inBrowser, quietActions } from './page.mjs'
 
 async function inDsh({ folder }, installed, work) {
   const box = createHome({ installed })
   fs.cpSync(folder, box.skills, { recursive: true })
   box.writeSkill('a-probe')
+  const sources = await startSources(box, [{ name: 'pdf', skillId: 'pdf', source: 'acme/skills', installs: 1 }])
   const dsh = await startDsh(box)
   try {
     await sleep(3000)
     return await work(box, dsh)
   } finally {
     await dsh.stop()
+    await sources.stop()
     box.remove()
   }
 }
@@ -34,13 +38,14 @@ async function conversations(box, dsh, switchProbe) {
   const fresh = (cwd) => untilRequest(async () => (await dsh.create({ cwd })).prompt('hi'))
   const times = {
     'first conversation after installing': await fresh(),
-    'new conversation in a new folder': await sampled(3, (index) => fresh(box.project(`folder-${index}`))),
+    'new conversation in a new folder': await sampled(5, (index) => fresh(box.project(`folder-${index}`))),
     'new conversation': await sampled(7, () => fresh()),
   }
   const session = await dsh.create()
   const { catalogs } = await session.prompt('hi')
-  times['turn with no change'] = await sampled(5, () => untilRequest(() => session.prompt('hi')))
+  times['turn with no change'] = await sampled(9, () => untilRequest(() => session.prompt('hi')))
   const tokens = await box.countTokens(catalogs[0])
+  times['new conversation after a switch'] = await sampled(2, (index) => switchProbe(index === 0).then(() => fresh()))
   // Each switch adds a catalog to the conversation, and several as large as this would not fit the model's context.
   if (tokens > 100_000) return { times, tokens }
   times['turn after a switch'] = await sampled(5, async (index) => {
@@ -51,46 +56,6 @@ async function conversations(box, dsh, switchProbe) {
     return at - start
   })
   return { times, tokens }
-}
-
-const READS = {
-  list: { limit: 50, perMode: true },
-  overview: {},
-  show: { name: 'a-probe' },
-  why: { name: 'a-probe' },
-  search: { text: 'database migration review' },
-  'budget.preview': { tokens: 1500, context: { mode: 'standard' } },
-  'missing.list': {},
-  doctor: {},
-  'file.list': { name: 'a-probe' },
-  'version.list': { name: 'a-probe' },
-  'trash.list': {},
-  'agents.list': {},
-  'migrate.preview': {},
-  usage: {},
-  log: {},
-}
-
-async function httpAndChat(dsh) {
-  for (const [method, request] of Object.entries(READS))
-    report(`HTTP ${method}`, await sampled(5, () => timed(() => dsh.api(method, request))))
-  report(
-    'HTTP set',
-    await sampled(5, (index) => timed(() => dsh.api('set', { names: ['a-probe'], to: index % 2 ? 'off' : 'on' }))),
-  )
-  await dsh.api('budget.set', { tokens: 1500 })
-  const session = await dsh.create()
-  for (const [tool, input] of Object.entries({
-    skill_search: { query: 'database migration review' },
-    skills_manager_list: {},
-  })) {
-    const step = async () => {
-      const { requests } = await session.prompt('go', [{ tool, input }])
-      return requests[1].at - requests[0].at
-    }
-    report(`chat ${tool}, request to request`, await sampled(5, step))
-  }
-  return (await (await dsh.create()).prompt('hi')).catalogs[0]
 }
 
 async function idle(dsh) {
@@ -138,15 +103,18 @@ export async function host(library) {
       await sleep(1000)
     }),
   )
+  await inDsh(library, true, (box, dsh) => usage(box, dsh, library.size))
   await inDsh(library, true, async (box, dsh) => {
     const ours = await conversations(box, dsh, (isOff) =>
       dsh.api('set', { names: ['a-probe'], to: isOff ? 'off' : 'inherit' }),
     )
     for (const [what, time] of Object.entries(ours.times)) report(what, time, { 'plain DSH': plain.times[what] })
-    await page(dsh)
-    const budgeted = await httpAndChat(dsh)
+    await inBrowser(dsh, quietActions)
+    await quietCalls(box, dsh)
+    const [budgeted] = (await (await dsh.create()).prompt('hi')).catalogs
     await idle(dsh)
     report('catalog under a budget of 1,500', await box.countTokens(budgeted), { 'plain DSH': plain.tokens }, 'tokens')
-    await usage(box, dsh, library.size)
+    await inBrowser(dsh, (tab) => changingActions(tab, box))
+    await changingCalls(box, dsh)
   })
 }

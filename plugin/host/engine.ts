@@ -59,7 +59,9 @@ export class Engine {
     const startedAt = Date.now()
     let child: ChildProcessWithoutNullStreams
     try {
-      child = spawn(findExecutable(), ['engine'], { windowsHide: true })
+      // On Linux each thread's own heap would keep its peak for good, which is a fifth more memory when idle.
+      const env = { MALLOC_ARENA_MAX: '2', ...process.env }
+      child = spawn(findExecutable(), ['engine'], { env, windowsHide: true })
     } catch (error) {
       this.ended(new Refusal({ ...failureOf(error), status: 503 }), startedAt)
       return

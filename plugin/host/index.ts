@@ -63,6 +63,8 @@ function start(ctx: Context, options: unknown): void {
   ctx.effect(() => () => tools.takeAll())
   const equipAll = (): Promise<unknown> =>
     Promise.all(conversations.live().map((agent) => tools.equip(agent).catch(warn)))
+  // Not at once: the change's own answer would wait behind a table for every conversation.
+  const equipSoon = gathered(equipAll)
   // The browser caches each `/` menu until it hears this.
   const refreshMenus = gathered(() => ctx.emit('plugin-manager/changed', { reason: 'plugin' }))
   const warmSoon = gathered(() => warmer.warmRecent())
@@ -89,7 +91,7 @@ function start(ctx: Context, options: unknown): void {
         if (files) for (const registry of [ctx.skills, ...registries.values()]) invalidate(registry)
         if (policy) {
           tables.expire()
-          equipAll()
+          equipSoon()
           refreshMenus()
         }
         feed.push({ type: 'changed' })

@@ -25,6 +25,8 @@ export type Ruling = Table | 'open' | 'closed'
 
 interface Entry {
   table?: Table
+  /** The generation that `table` was asked for in. */
+  generation?: number
   /** What `ruling` was asked for. Any other value means that it must be asked again. */
   asked?: string
   ruling?: Promise<Ruling>
@@ -74,7 +76,7 @@ export class Tables {
   }
 
   private async ask(asker: Asker, entry: Entry): Promise<Ruling> {
-    const { asked } = entry
+    const [{ asked }, { generation }] = [entry, this]
     const timer = new AbortController()
     const patience = entry.table ? PATIENCE_MS : FIRST_TABLE_PATIENCE_MS
     const tooSlow = sleep(patience, undefined, { signal: timer.signal }).then(() => {
@@ -82,7 +84,7 @@ export class Tables {
     })
     // An answer that comes late still replaces whatever stood in for it.
     const answer = this.fetch(asker, entry).then((table) => {
-      if (entry.asked === asked) Object.assign(entry, { table, ruling: Promise.resolve(table) })
+      if (entry.asked === asked) Object.assign(entry, { table, generation, ruling: Promise.resolve(table) })
       return table
     })
     try {
@@ -112,7 +114,8 @@ export class Tables {
         if (session && !session.parent) this.engine.call('host.session', session).catch(() => {})
         return table
       } catch (error) {
-        const isWorthWaiting = failureOf(error).code === 'engine-down' && !entry.table && isAnythingRestricted()
+        const isOutdated = entry.generation !== this.generation
+        const isWorthWaiting = failureOf(error).code === 'engine-down' && isOutdated && isAnythingRestricted()
         if (!isWorthWaiting || Date.now() > deadline) throw error
       }
     }
