@@ -137,6 +137,23 @@ describe('the Skills page', () => {
     await page.keyboard.press('Enter')
     await page.notice('Undid')
     await world.dsh.api('undo')
+
+    await page.keyboard.press('/')
+    await tabTo('alpha: Standard')
+    for (const key of ['ArrowDown', 'Space']) await page.keyboard.press(key)
+    await page.notice('Turned off beta in Standard mode')
+    await page.keyboard.press('Control+z')
+    await page.notice('Undid: Turned off beta')
+
+    await page.button('New skill').press('Enter')
+    await page.getByLabel('Name', { exact: true }).pressSequentially('typed')
+    await page.keyboard.press('Tab')
+    await page.keyboard.type('By keys.')
+    await tabTo('Create')
+    await page.keyboard.press('Enter')
+    await page.dialog.waitFor({ state: 'detached' })
+    await expect.poll(focused).toBe('typed')
+    await world.dsh.api('undo')
   })
 
   test("a search is answered over DSH's socket, and a refused one is explained", async () => {

@@ -12,6 +12,7 @@ import { Findings } from '../sources/Findings'
 import { Button } from '../ui/controls'
 import { showDialog } from '../ui/Dialog'
 import { Loaded } from '../ui/feedback'
+import { rememberFocus } from '../ui/keyboard'
 import { type Choice, Menu } from '../ui/menus'
 import { Tabs } from '../ui/Tabs'
 import { Files } from './Files'
@@ -43,9 +44,9 @@ export function DetailPane({ id }: { id: string }): ReactNode {
   const details: Details | undefined = query.error ? undefined : query.data
   const pane = useRef<HTMLElement>(null)
   useEffect(() => {
-    const opener = document.activeElement
+    const returnFocus = rememberFocus()
     pane.current?.focus()
-    return () => void (opener instanceof HTMLElement && opener.focus())
+    return returnFocus
   }, [])
   function closeOnEscape(event: KeyboardEvent): void {
     if (event.key === 'Escape' && !event.defaultPrevented && pane.current?.contains(event.target as Node)) close()

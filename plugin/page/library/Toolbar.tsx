@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useState } from 'react'
+import { memo, type ReactNode, useId, useState } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Filter, Overview, Sort } from '../../api.generated'
 import { call, reload } from '../data/api'
@@ -10,6 +10,7 @@ import { stateOptions } from '../scopes/states'
 import { UpdatesDialog } from '../sources/UpdatesDialog'
 import { Button, Field, SearchBox } from '../ui/controls'
 import { Ask, Dialog, showDialog } from '../ui/Dialog'
+import { useShortcut } from '../ui/keyboard'
 import { type Option, Select } from '../ui/menus'
 
 export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
@@ -66,8 +67,16 @@ function FilterSelect<Key extends 'source' | 'tag' | 'state'>({
 function Search(): ReactNode {
   const t = useText()
   const text = useView((view) => view.filter.text ?? '')
+  const id = useId()
+  useShortcut('/', () => document.getElementById(id)?.focus())
   return (
-    <SearchBox label={t('Search skills', '搜索技能')} value={text} onChange={(next) => setFilter({ text: next })} />
+    <SearchBox
+      id={id}
+      aria-keyshortcuts="/"
+      label={t('Search skills', '搜索技能')}
+      value={text}
+      onChange={(next) => setFilter({ text: next })}
+    />
   )
 }
 

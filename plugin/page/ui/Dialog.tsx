@@ -5,6 +5,7 @@ import { create } from 'zustand'
 import { useText } from '../data/text'
 import { Button } from './controls'
 import { Fault } from './feedback'
+import { rememberFocus } from './keyboard'
 
 /** The one dialog that the Skills page is showing. */
 export const useDialog = create<{ dialog: ReactNode }>(() => ({ dialog: null }))
@@ -22,7 +23,7 @@ interface DialogProps {
 
 export function Dialog({ title, large, onBack, children }: DialogProps): ReactNode {
   const t = useText()
-  const [opener] = useState(() => document.activeElement)
+  const [returnFocus] = useState(rememberFocus)
   const back = (event: Event): void => {
     event.preventDefault()
     onBack?.()
@@ -36,7 +37,7 @@ export function Dialog({ title, large, onBack, children }: DialogProps): ReactNo
           aria-describedby={undefined}
           onEscapeKeyDown={onBack && back}
           onInteractOutside={(event) => event.preventDefault()}
-          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          onCloseAutoFocus={returnFocus}
         >
           <Radix.Title className="sh-dialog-title sh-clip">{title}</Radix.Title>
           {children}

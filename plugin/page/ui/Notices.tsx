@@ -1,14 +1,27 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react'
 import { Portal } from 'radix-ui'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useId, useState } from 'react'
 import { notifyFailure, useNotice } from '../data/changes'
 import { useText } from '../data/text'
 import { ActionButton, Button } from './controls'
+import { useShortcut } from './keyboard'
 
 const HOLD_MS = 8000
 const SHOWN_DETAILS = 4
 
 const dismiss = (): void => useNotice.setState({ notice: null })
+
+function UndoButton({ undo, isRedo }: { undo(): Promise<unknown>; isRedo?: boolean }): ReactNode {
+  const t = useText()
+  const id = useId()
+  // Pressing it twice must not redo.
+  useShortcut('mod+z', () => isRedo || document.getElementById(id)?.click())
+  return (
+    <ActionButton id={id} kind="link" action={() => undo().catch(notifyFailure)}>
+      {isRedo ? t('Redo', '重做') : t('Undo', '撤销')}
+    </ActionButton>
+  )
+}
 
 /** The notice of the last change. One that has more to say stays until it is closed. */
 export function Notices(): ReactNode {
@@ -43,11 +56,7 @@ export function Notices(): ReactNode {
               <div className="sh-note">+{notice.details.length - SHOWN_DETAILS}</div>
             )}
           </div>
-          {notice.undo && (
-            <ActionButton kind="link" action={async () => notice.undo?.().catch(notifyFailure)}>
-              {notice.isOfUndo ? t('Redo', '重做') : t('Undo', '撤销')}
-            </ActionButton>
-          )}
+          {notice.undo && <UndoButton undo={notice.undo} isRedo={notice.isOfUndo} />}
           <Button icon={X} label={t('Dismiss', '关闭提示')} onClick={dismiss} />
         </div>
       )}

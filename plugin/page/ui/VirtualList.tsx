@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { type ReactNode, useEffect, useRef } from 'react'
+import { moveBetweenRows } from './keyboard'
 
 interface VirtualListProps {
   label: string
@@ -29,7 +30,7 @@ export function VirtualList({ label, count, rowHeight, identity, onRange, childr
   }, [identity, virtualizer])
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a list without controls must still scroll by keyboard
-    <section ref={scroller} className="sh-list" aria-label={label} tabIndex={0}>
+    <section ref={scroller} className="sh-list" aria-label={label} tabIndex={0} onKeyDown={moveBetweenRows}>
       <ul style={{ height: virtualizer.getTotalSize() }}>
         {items.map(({ index, start }) => (
           <li
