@@ -77,17 +77,20 @@ export async function quietActions(tab, dsh) {
     () => probe.click(),
   )
 
-  let first
-  const fromOneRow = async (index) => {
-    await search.fill('a-probe')
-    ;[first] = (await dsh.api('list', { filter: { text: QUERIES[index] }, limit: 1 })).items
+  // From the whole list, rows are filled again; from one row, they have to be made.
+  for (const [what, start] of Object.entries({
+    'search shown': '',
+    'search shown, after a list of one row': 'a-probe',
+  })) {
+    let first
+    const prepare = async (index) => {
+      first = (await dsh.api('list', { filter: { text: QUERIES[index] }, limit: 1 })).items[0]
+      await search.fill(start)
+    }
+    // The space makes each a query that the page has no answer to yet.
+    const find = (index) => act(search, 'li:first-child .sh-row strong', first.name, QUERIES[index] + (start && ' '))
+    await tab.time(what, QUERIES.length, find, prepare)
   }
-  await tab.time(
-    'search shown',
-    QUERIES.length,
-    (index) => act(search, '.sh-row strong', first.name, QUERIES[index]),
-    fromOneRow,
-  )
   await search.fill('')
   const bulk = (index) =>
     act(choice(tab, index ? 'Back to default' : 'Turn all off'), '.sh-notice', index ? 'Removed' : 'skills')

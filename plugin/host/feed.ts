@@ -1,5 +1,5 @@
 // What reaches open pages over DSH's own socket: pushes, since one more connection for each tab would starve the
-// browser, and the list, since a keystroke's answer comes in half the time that HTTP takes.
+// browser, and the list, since a keystroke's answer comes a few milliseconds sooner than over HTTP.
 
 import { EventEmitter, on } from 'node:events'
 import type { List, Listing } from '../api.generated'

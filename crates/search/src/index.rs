@@ -22,7 +22,7 @@ pub struct Document {
     pub body: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub(crate) struct Posting {
     pub word: u32,
     pub counts: [u8; FIELD_COUNT],
@@ -32,7 +32,17 @@ pub(crate) struct Posting {
 pub(crate) struct Indexed {
     fingerprint: u64,
     pub lengths: [u32; FIELD_COUNT],
-    pub postings: Vec<Posting>,
+    /// Apart from their counts: a search reads every word of every document, and the counts of few.
+    pub words: Box<[u32]>,
+    counts: Box<[[u8; FIELD_COUNT]]>,
+}
+
+impl Indexed {
+    /// Of the words that `is_wanted` accepts.
+    pub fn postings(&self, is_wanted: impl Fn(u32) -> bool) -> impl Iterator<Item = Posting> {
+        let wanted = self.words.iter().zip(&self.counts).filter(move |(word, _)| is_wanted(**word));
+        wanted.map(|(&word, &counts)| Posting { word, counts })
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -62,11 +72,12 @@ impl Index {
                     let word = *ids.entry(word).or_insert_with_key(|word| self.words.add(word));
                     postings.push(Posting { word, counts });
                 }
-                postings.shrink_to_fit();
                 self.name_words
                     .extend(postings.iter().filter(|posting| posting.counts[NAME] > 0).map(|posting| posting.word));
                 let (key, fingerprint) = &wanted[*position];
-                self.documents.insert(key.clone(), Indexed { fingerprint: *fingerprint, lengths, postings });
+                let words = postings.iter().map(|posting| posting.word).collect();
+                let counts = postings.iter().map(|posting| posting.counts).collect();
+                self.documents.insert(key.clone(), Indexed { fingerprint: *fingerprint, lengths, words, counts });
             }
         }
         true

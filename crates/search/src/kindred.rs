@@ -17,12 +17,9 @@ const CONTENDERS: usize = 50;
 pub(crate) fn promote(hits: &mut [Hit], documents: &[(usize, &Indexed)], scoring: &Scoring, vocabulary: usize) {
     let Some(best) = hits.first().map(|hit| hit.score).filter(|_| hits.len() > LEADERS) else { return };
     let mut having = vec![0u32; vocabulary];
-    documents
-        .iter()
-        .flat_map(|(_, document)| &document.postings)
-        .for_each(|posting| having[posting.word as usize] += 1);
+    documents.iter().flat_map(|(_, document)| &document.words).for_each(|word| having[*word as usize] += 1);
     let document_of = |hit: &Hit| documents[documents.partition_point(|(position, _)| *position < hit.position)].1;
-    let worth = |document: &Indexed, posting: &Posting| {
+    let worth = |document: &Indexed, posting: Posting| {
         let frequency = (0..FIELD_COUNT).map(|field| scoring.frequency(document, posting, field)).sum();
         scoring.rarity(having[posting.word as usize] as f32) * saturated(frequency)
     };
@@ -30,7 +27,7 @@ pub(crate) fn promote(hits: &mut [Hit], documents: &[(usize, &Indexed)], scoring
     let mut words: FxHashMap<u32, f32> = FxHashMap::default();
     for leader in &hits[..LEADERS] {
         let document = document_of(leader);
-        for posting in document.postings.iter().filter(|posting| having[posting.word as usize] > 1) {
+        for posting in document.postings(|word| having[word as usize] > 1) {
             *words.entry(posting.word).or_default() += worth(document, posting) * leader.score;
         }
     }
@@ -41,9 +38,8 @@ pub(crate) fn promote(hits: &mut [Hit], documents: &[(usize, &Indexed)], scoring
     let likeness = |hit: &Hit| -> f32 {
         let document = document_of(hit);
         document
-            .postings
-            .iter()
-            .filter_map(|posting| Some(telling.get(&posting.word)? * worth(document, posting)))
+            .postings(|word| telling.contains_key(&word))
+            .map(|posting| telling[&posting.word] * worth(document, posting))
             .sum()
     };
     let likenesses: Vec<f32> = hits.iter().take(CONTENDERS).map(likeness).collect();

@@ -129,7 +129,7 @@ impl Query {
 
         let measure = |document: &Indexed| {
             let mut presences = vec![Presence::default(); self.terms.len()];
-            for posting in document.postings.iter().filter(|posting| is_wanted[posting.word as usize]) {
+            for posting in document.postings(|word| is_wanted[word as usize]) {
                 for &(term, likeness) in &expansion[&posting.word] {
                     let fields = if likeness == Likeness::Typo { NAME..NAME + 1 } else { 0..FIELD_COUNT };
                     for field in fields.filter(|field| posting.counts[*field] > 0) {

@@ -21,7 +21,7 @@ impl Scoring {
         Self { total, average_lengths: std::array::from_fn(average) }
     }
 
-    pub fn frequency(&self, document: &Indexed, posting: &Posting, field: usize) -> f32 {
+    pub fn frequency(&self, document: &Indexed, posting: Posting, field: usize) -> f32 {
         let length = document.lengths[field] as f32 / self.average_lengths[field];
         let dilution = 1.0 - LENGTH_NORMALISATION + LENGTH_NORMALISATION * length;
         FIELD_WEIGHTS[field] * f32::from(posting.counts[field]) / dilution

@@ -30,7 +30,7 @@ export function moveBetweenRows(event: KeyEvent): void {
     [...(next?.querySelectorAll<HTMLElement>(CONTROLS) ?? [])],
     [...row.querySelectorAll(CONTROLS)].indexOf(target),
   ]
-  ;(controls[column] ?? controls.at(-1))?.focus()
+  controls.at(Math.min(column, controls.length - 1))?.focus()
   event.preventDefault()
 }
 
