@@ -55,6 +55,7 @@ const tabNamed = (tab, name) => tab.getByRole('tab', { name }).first()
 
 /** Actions that change no skill file, so DSH is quiet meanwhile. */
 export async function quietActions(tab, dsh) {
+  await dsh.api('set', { names: ['a-probe'], to: 'off' })
   await tab.locator('.sh-chip').waitFor()
   await tab.waitForTimeout(3000)
   await tab.time('chip to first rows', 1, () => act(tab.locator('.sh-chip'), '.sh-scope-row'))

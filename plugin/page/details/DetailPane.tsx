@@ -46,7 +46,8 @@ export function DetailPane({ id }: { id: string }): ReactNode {
   useEffect(() => {
     const returnFocus = rememberFocus()
     pane.current?.focus()
-    return returnFocus
+    // Not when a click elsewhere closed it.
+    return () => void (document.activeElement === document.body && returnFocus())
   }, [])
   function closeOnEscape(event: KeyboardEvent): void {
     if (event.key === 'Escape' && !event.defaultPrevented && pane.current?.contains(event.target as Node)) close()

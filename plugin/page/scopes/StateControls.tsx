@@ -41,7 +41,7 @@ export function StateSwitch({ label, cell, onWish }: StateProps): ReactNode {
   // With its label, since a list reuses this switch for whichever skill comes to its place.
   const [pending, setPending] = useState<{ label: string; isOn: boolean }>()
   if (cell.state !== 'on' && cell.state !== 'off')
-    return <StateSelect label={label} cell={cell} onWish={onWish} quiet />
+    return <StateSelect key={label} label={label} cell={cell} onWish={onWish} quiet />
   function flip(isOn: boolean): void {
     setPending({ label, isOn })
     onWish(isOn ? 'enable' : 'off').finally(() => setPending(undefined))

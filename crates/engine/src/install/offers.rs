@@ -1,6 +1,6 @@
 //! What a fetched source offers to this library: clashes, duplicates, and what starts selected.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 use skillhelm_format::SkillName;
@@ -8,7 +8,6 @@ use skillhelm_fs::real_path;
 use skillhelm_message::{Result, Text};
 use skillhelm_review::{Finding, Severity};
 use skillhelm_source::Place;
-use skillhelm_state::Tree;
 use ts_rs::TS;
 
 use super::{
@@ -102,8 +101,8 @@ pub fn list(call: &Call<'_>, ListSource { id, destination, context }: ListSource
     let from_here = origins.iter().filter(|tracked| tracked.origin.source == fetched.place.public());
     let installed: HashSet<_> =
         from_here.map(|Tracked { skill, origin }| (skill.name(), origin.folder.as_str())).collect();
-    let mut names: HashSet<String> = candidates.iter().map(|skill| skill.name.clone()).collect();
-    let mut earlier: HashMap<&str, Vec<&Tree>> = HashMap::new();
+    let names: HashSet<&str> = candidates.iter().map(|skill| skill.name.as_str()).collect();
+    let (mut earlier_names, mut earlier_contents) = (HashSet::new(), HashSet::new());
     let mut skills = Vec::with_capacity(candidates.len());
     for skill in candidates {
         let (holder, already_in_dsh) = (placement.holder(&skill.name), is_in_dsh(skill));
@@ -111,16 +110,9 @@ pub fn list(call: &Call<'_>, ListSource { id, destination, context }: ListSource
         let is_taken = |name: &str| placement.holder(name).is_some() || names.contains(name);
         let free_name =
             SkillName::new(&skill.name).map(|name| name.first_free(is_taken).to_string()).unwrap_or_default();
-        let (mut duplicate, mut namesake) = (false, false);
-        if skill.obstacle.is_none() {
-            let trees = earlier.entry(&skill.name).or_default();
-            duplicate = trees.contains(&&skill.tree);
-            namesake = !duplicate && !trees.is_empty();
-            trees.extend((!duplicate).then_some(&skill.tree));
-        }
-        if holder.is_some() || duplicate || namesake {
-            names.insert(free_name.clone());
-        }
+        let (is_whole, hashes) = (skill.obstacle.is_none(), skill.tree.values().map(|item| &item.hash));
+        let duplicate = is_whole && !earlier_contents.insert((&skill.name, Vec::from_iter(hashes)));
+        let namesake = is_whole && !duplicate && !earlier_names.insert(&skill.name);
         skills.push(Offer {
             path: skill.folder.clone(),
             name: skill.name.clone(),
@@ -137,7 +129,7 @@ pub fn list(call: &Call<'_>, ListSource { id, destination, context }: ListSource
             installed: installed.contains(&(skill.name.as_str(), skill.folder.as_str())),
             duplicate,
             namesake,
-            in_all: skill.obstacle.is_none() && holder.is_none() && !(duplicate || namesake || already_in_dsh),
+            in_all: is_whole && holder.is_none() && !(duplicate || namesake || already_in_dsh),
             already_in_dsh,
             selected: is_wanted && !already_in_dsh,
         });

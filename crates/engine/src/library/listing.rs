@@ -1,4 +1,4 @@
-//! The list of skills: filtered, sorted, grouped and cut to a window here, so that a page costs the same at any size.
+//! The list of skills: sorted and cut to a window here, so that a page costs the same at any size.
 
 use std::{cmp::Reverse, collections::HashMap, path::PathBuf};
 
