@@ -33,6 +33,11 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// It needs a confirmation of its own.
+    pub fn is_high(&self) -> bool {
+        self.severity == Severity::High
+    }
+
     /// The same thing said of the same words, wherever in the file they have moved.
     pub fn is_like(&self, other: &Self) -> bool {
         (self.severity, self.code, &self.path, &self.excerpt)

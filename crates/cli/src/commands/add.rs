@@ -1,11 +1,8 @@
 use clap::Args;
-use skillhelm_engine::{
-    Severity,
-    install::{
-        add::{self, Install, Pick},
-        offers::{self, ListSource, Offer, Preview},
-        preview::{self, OpenSource},
-    },
+use skillhelm_engine::install::{
+    add::{self, Install, Pick},
+    offers::{self, ListSource, Offer, Preview},
+    preview::{self, OpenSource},
 };
 use skillhelm_message::{Class, Result, Text, text};
 
@@ -45,7 +42,7 @@ pub struct Add {
 }
 
 fn has_high_finding(offer: &Offer) -> bool {
-    offer.findings.iter().any(|finding| finding.severity == Severity::High)
+    offer.findings.iter().any(|finding| finding.is_high())
 }
 
 fn list(terminal: &Terminal, offers: &[&Offer]) {
@@ -103,7 +100,7 @@ impl Add {
                     offer
                         .findings
                         .iter()
-                        .filter(|finding| finding.severity == Severity::High)
+                        .filter(|finding| finding.is_high())
                         .for_each(|finding| show::finding(terminal, &offer.name, finding))
                 });
                 if self.all {

@@ -1,6 +1,6 @@
 use clap::Args;
 use skillhelm_engine::{
-    InContext, Severity,
+    InContext,
     team::{
         adopt,
         status::{self, Difference},
@@ -61,7 +61,7 @@ impl Sync {
             let findings = sync::sync(&terminal.call().dry(), request(&[]))?.findings;
             for of_one in findings
                 .chunk_by(|a, b| a.skill == b.skill)
-                .filter(|of_one| of_one.iter().any(|found| found.finding.severity == Severity::High))
+                .filter(|of_one| of_one.iter().any(|found| found.finding.is_high()))
             {
                 if terminal.accepts_risk(
                     &of_one[0].skill,

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use clap::Args;
 use serde::Serialize;
 use skillhelm_engine::{
-    Outcome, Severity,
+    Outcome,
     install::{
         apply::{self, ApplyUpdates, Decision, Resolution, Updated},
         check::{self, Standing},
@@ -180,7 +180,7 @@ impl Update {
             };
             decision.resolutions.insert(conflict.path.clone(), resolution);
         }
-        let is_risky = update.findings.iter().any(|finding| finding.severity == Severity::High);
+        let is_risky = update.findings.iter().any(|finding| finding.is_high());
         decision.accept_risk = is_risky
             && (self.accept_risk
                 || terminal.flags.dry_run

@@ -54,7 +54,7 @@ pub(super) fn import(
                 offer
                     .findings
                     .first()
-                    .filter(|finding| finding.severity == skillhelm_review::Severity::High)
+                    .filter(|finding| finding.is_high())
                     .map(|_| "high finding: only the user can install it".to_owned()),
             ];
             let flags: String = flags.into_iter().flatten().map(|flag| format!(" [{flag}]")).collect();

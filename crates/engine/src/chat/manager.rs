@@ -182,7 +182,7 @@ fn write(
         format!("{description}\n{when_to_use}\n{content}").as_bytes(),
         false,
     );
-    if findings.iter().any(|finding| finding.severity == skillhelm_review::Severity::High) {
+    if findings.iter().any(|finding| finding.is_high()) {
         return Err(crate::install::needs_consent(&name));
     }
     // The switches in a skill's file are its owner's, so rewriting it keeps them.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use skillhelm_format::{Problem, SKILL_FILE, SkillName};
 use skillhelm_message::{Class, Error, Result, text};
-use skillhelm_review::{Finding, Severity};
+use skillhelm_review::Finding;
 use skillhelm_source::{Fetched, File, Found};
 use skillhelm_state::Tree;
 use ts_rs::TS;
@@ -72,7 +72,7 @@ impl Candidate {
     }
 
     pub fn has_high_finding(&self) -> bool {
-        self.findings.iter().any(|finding| finding.severity == Severity::High)
+        self.findings.iter().any(|finding| finding.is_high())
     }
 
     pub fn scripts(&self) -> Vec<String> {

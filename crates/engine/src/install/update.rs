@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use skillhelm_format::SKILL_FILE;
 use skillhelm_message::Result;
-use skillhelm_review::{Finding, Severity};
+use skillhelm_review::Finding;
 use skillhelm_source::Fetched;
 use skillhelm_state::{Item, Tree};
 use ts_rs::TS;
@@ -152,7 +152,7 @@ pub fn preview(call: &Call<'_>, targets: Targets) -> Result<Updates> {
                 folder,
                 locked,
                 shown,
-                has_high_finding: update.findings.iter().any(|finding| finding.severity == Severity::High),
+                has_high_finding: update.findings.iter().any(|finding| finding.is_high()),
             }
         });
         ((update.standing.id.clone(), check), (update, pending))

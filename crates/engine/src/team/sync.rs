@@ -108,9 +108,8 @@ pub fn sync(call: &Call<'_>, Sync { context, accept_risk }: Sync) -> Result<Sync
         let consented = content.and_then(|(origin, (delivered, installed))| {
             let findings: Vec<_> =
                 review::findings(&installed).into_iter().filter(|finding| finding.severity > Severity::Info).collect();
-            let is_refused = findings.iter().any(|finding| finding.severity == Severity::High)
-                && !accept_risk.contains(&name)
-                && !call.dry_run;
+            let is_refused =
+                findings.iter().any(|finding| finding.is_high()) && !accept_risk.contains(&name) && !call.dry_run;
             synced.findings.extend(review::of_skill(&name, findings));
             if is_refused { Err(needs_consent(&name)) } else { Ok((origin, delivered, installed)) }
         });
